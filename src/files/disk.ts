@@ -1,0 +1,80 @@
+import {
+  closeSync,
+  constants,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
+import { GuardError } from '../guard-error.js';
+import type { Content } from './content.js';
+import { decodePaths, encodePath } from './path-bytes.js';
+
+// Reads are synchronous: for many small files that is several times faster than the thread pool.
+
+/** Between the `lstat` and the `open`, the file could have become a symlink or a FIFO. */
+const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+const CHUNK_BYTES = 1 << 18;
+let chunk: Buffer | undefined;
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return codes.includes((error as NodeJS.ErrnoException | undefined)?.code ?? '');
+}
+
+/** What is at a path, without following a symlink there. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(encodePath(path), { throwIfNoEntry: false });
+  } catch (error) {
+    if (hasCode(error, 'ENOTDIR')) return undefined;
+    throw error;
+  }
+}
+
+/** The real path of a folder that the user named. */
+export function existingFolder(path: string): string {
+  if (statOf(path) && statSync(path, { throwIfNoEntry: false })?.isDirectory()) return realpathSync.native(path);
+  throw new GuardError(`${path} is not a folder. Check the path.`);
+}
+
+export function namesIn(folder: string): string[] {
+  return readdirSync(encodePath(folder), 'buffer').map(decodePaths);
+}
+
+export function linkTarget(path: string): Buffer {
+  return readlinkSync(encodePath(path), 'buffer');
+}
+
+/** Passes on a regular file of this size in pieces. Each piece is overwritten by the next. */
+export function readPieces(path: string, size: number, use: (piece: Buffer) => void): void {
+  chunk ??= Buffer.allocUnsafe(CHUNK_BYTES);
+  const file = openSync(encodePath(path), READ_FLAGS);
+  try {
+    for (let left = size; left > 0; ) {
+      const count = readSync(file, chunk, 0, Math.min(left, CHUNK_BYTES), null);
+      if (count === 0) return;
+      use(chunk.subarray(0, count));
+      left -= count;
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** A regular file's bytes. One over the limit is not opened. */
+export function readBounded(path: string, limit: number): Content {
+  const stats = statOf(path);
+  if (!stats) return 'absent';
+  if (!stats.isFile()) return 'not-regular';
+  if (stats.size > limit) return 'too-large';
+  const bytes = Buffer.allocUnsafe(stats.size);
+  let length = 0;
+  readPieces(path, stats.size, (piece) => {
+    length += piece.copy(bytes, length);
+  });
+  return bytes.subarray(0, length);
+}
