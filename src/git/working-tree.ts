@@ -1,0 +1,96 @@
+import type { Content } from '../files/content.js';
+import { readBounded } from '../files/disk.js';
+import { Folders } from '../files/folders.js';
+import { type Change, type Entry, kindOf, nextContent } from '../files/tree.js';
+import { RECORD_PATHSPECS } from './changes.js';
+import type { Repository } from './repository.js';
+import { unreadableOutput } from './runner.js';
+import { type GitTree, IndexTree } from './trees.js';
+
+/** What is on disk at each path where that is not what the index has. */
+type Edits = Map<string, Entry | undefined>;
+
+/** The files on disk that are tracked, or untracked and not ignored: the index, and the edits over it. */
+export class WorkingTree implements GitTree {
+  readonly #top: string;
+  readonly #index: IndexTree;
+  #staged: Promise<Entry[]> | undefined;
+  #edits: Promise<Edits> | undefined;
+
+  constructor(readonly repo: Repository) {
+    this.#top = repo.workingFolder;
+    this.#index = new IndexTree(repo);
+  }
+
+  async list(): Promise<Entry[]> {
+    const [edits, staged] = await Promise.all([this.#edited(), this.#listStaged()]);
+    if (edits.size === 0) return staged;
+    return [...staged.filter(({ path }) => !edits.has(path)), ...[...edits.values()].filter((entry) => !!entry)];
+  }
+
+  async *read(entries: readonly Entry[], limit: number): AsyncGenerator<Content> {
+    for (const [index, entry] of entries.entries()) {
+      const content = entry.kind === 'file' ? readBounded(`${this.#top}/${entry.path}`, limit) : 'not-regular';
+      if (content === 'absent' && entry.id) return yield* this.#readSparse(entries.slice(index), limit);
+      yield content;
+    }
+  }
+
+  expect(): void {
+    // The files are on disk.
+  }
+
+  async changesFrom(commit: string): Promise<Change[]> {
+    const [edits, staged, stagedChanges] = await Promise.all([
+      this.#edited(),
+      this.#listStaged(),
+      this.#index.changesFrom(commit),
+    ]);
+    if (edits.size === 0) return stagedChanges;
+    const committed = new Map<string, Entry | undefined>();
+    for (const entry of staged) if (edits.has(entry.path)) committed.set(entry.path, entry);
+    for (const { path, before } of stagedChanges) committed.set(path, before);
+    return [
+      ...stagedChanges.filter(({ path }) => !edits.has(path)),
+      ...Array.from(edits, ([path, after]) => ({ path, before: committed.get(path), after })),
+    ].filter(({ before, after }) => before || after);
+  }
+
+  /** A sparse checkout leaves files off the disk that are still in the tree. The index has them. */
+  async *#readSparse(entries: readonly Entry[], limit: number): AsyncGenerator<Content> {
+    const folders = new Folders(this.#top);
+    const offDisk = new Set(entries.filter(({ path, id }) => id && !folders.stat(path)));
+    const stored = this.#index.read([...offDisk], limit);
+    try {
+      for (const entry of entries) {
+        yield offDisk.has(entry) ? await nextContent(stored) : readBounded(`${this.#top}/${entry.path}`, limit);
+      }
+    } finally {
+      await stored.return(undefined);
+    }
+  }
+
+  #listStaged(): Promise<Entry[]> {
+    this.#staged ??= this.#index.list();
+    return this.#staged;
+  }
+
+  #edited(): Promise<Edits> {
+    const options = ['--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=all'];
+    this.#edits ??= this.repo.git.fields(['status', ...options, '--', ...RECORD_PATHSPECS]).then((lines) => {
+      const folders = new Folders(this.#top);
+      const edits: Edits = new Map();
+      for (const line of lines) {
+        if (line[2] !== ' ') throw unreadableOutput();
+        if (line[1] === ' ') continue;
+        // A nested repository is listed as a folder.
+        const path = line.slice(3).replace(/\/$/, '');
+        const stats = folders.stat(path);
+        const kind = stats && (line.endsWith('/') ? 'submodule' : kindOf(stats));
+        edits.set(path, kind && { path, kind, id: '' });
+      }
+      return edits;
+    });
+    return this.#edits;
+  }
+}

@@ -1,0 +1,65 @@
+import { collisions } from './collisions.js';
+import type { Tree } from './files/tree.js';
+import { finding } from './finding.js';
+import type { GitTree } from './git/trees.js';
+import { type Inspection, Tally } from './inspection.js';
+import { Inventory } from './inventory.js';
+import { levelOf } from './rules/levels.js';
+import { localState } from './rules/local-state.js';
+import { changeTest, commonChanges, prefixesAround } from './sidecar/impact.js';
+import type { Candidate } from './sidecar/layout.js';
+
+export type Parents = readonly (string | undefined)[];
+
+export interface InspectOptions {
+  /** The comparison commit, or a merge's parents. With none, everything is changed. */
+  parents: Parents | Promise<Parents>;
+  /** Apply the content rules to unchanged sidecars too. */
+  audit?: boolean | undefined;
+  /** Leave unchanged sidecars unread, as hooks do. */
+  onlyChanged?: boolean;
+  /** With `onlyChanged`: other paths that the inventory will be asked about. */
+  alsoAbout?: readonly { path: string }[];
+  /** The tip of the branch that this tree is to be merged into. */
+  baseTip?: Tree | undefined;
+}
+
+/** The core of the action, the hooks, the CLI and the library: judges the sidecars of one tree. */
+export async function inspect(tree: GitTree, options: InspectOptions): Promise<Inspection> {
+  const comparing = Promise.resolve(options.parents).then((parents) =>
+    Promise.all((parents.length > 0 ? parents : [undefined]).map((id) => tree.changesFrom(id ?? tree.repo.emptyTree))),
+  );
+  const [perParent, inventory] = await Promise.all([
+    comparing,
+    options.onlyChanged
+      ? comparing.then((lists) =>
+          Inventory.of(tree, { prefixes: prefixesAround([...lists.flat(), ...(options.alsoAbout ?? [])]) }),
+        )
+      : Inventory.of(tree),
+  ]);
+  const changes = commonChanges(perParent);
+  const differs = changeTest(perParent, inventory.layout);
+  const isChanged = ({ entry, folder }: Candidate): boolean => differs(entry.path, folder);
+  const clashes = options.baseTip ? await collisions(inventory, changes, options.baseTip) : [];
+
+  const tally = new Tally(inventory, changes, clashes);
+  const audited = new Set(inventory.candidates.filter((candidate) => options.audit || isChanged(candidate)));
+  const others = options.onlyChanged ? [] : inventory.candidates.filter((candidate) => !audited.has(candidate));
+  if (tree.repo.objects.isPartial) tree.expect(inventory.readable(others));
+  if (audited.size > 0) {
+    const { audit } = await import('./audit.js');
+    for await (const [reading, findings] of audit(tree, inventory, [...audited], perParent)) {
+      tally.add(reading, isChanged(reading.candidate), findings);
+    }
+  }
+  for await (const reading of inventory.read(others)) tally.add(reading, false, []);
+
+  const added = new Set(changes.flatMap(({ path, before }) => (before ? [] : path)));
+  const level = levelOf('local-state', inventory.config.rules);
+  for (const path of options.audit ? inventory.layout.entries.map((entry) => entry.path) : added) {
+    const problem = level && localState(path);
+    if (problem && !inventory.config.excludes(path))
+      tally.note(finding('local-state', path, problem, level), added.has(path));
+  }
+  return tally.result();
+}
