@@ -1,0 +1,18 @@
+export { type CheckOptions, type CheckReport, check } from './check.js';
+export type { Finding, RuleCode, Severity, StructuralCode } from './finding.js';
+export type { Checkpoint } from './generated/checkpoint.js';
+export type { Handoff } from './generated/handoff.js';
+export type { Continuation } from './generated/sidecar.js';
+export { GuardError } from './guard-error.js';
+export type { SidecarState } from './inspection.js';
+export { type CheckpointOptions, createCheckpoint } from './local/checkpoint-create.js';
+export { type Resumption, resumeCheckpoint } from './local/checkpoint-resume.js';
+export { type Purge, purgeHandoffs } from './local/handoff-purge.js';
+export { type HandoffReading, readHandoff } from './local/handoff-read.js';
+export type { HandoffContext } from './local/handoff-store.js';
+export { type HandoffOptions, writeHandoff } from './local/handoff-write.js';
+export { type CompareOptions, compareReview } from './review/compare.js';
+export { computeDigests, type DigestOptions, type Digests } from './review/digest.js';
+export type { ChangeKind, Comparison, MetadataLabel, Standing, TaskChange } from './review/labels.js';
+export { createSnapshot, pruneSnapshots, type Snapshot } from './review/snapshot.js';
+export { type ContinuationResult, readContinuation } from './show.js';
