@@ -1,0 +1,6 @@
+// Stands in for `debug` in the bundles. With DEBUG=* set, simple-git would log the token and secretlint its input.
+function debug(namespace) {
+  return Object.assign(() => {}, { namespace, enabled: false, extend: debug });
+}
+
+module.exports = Object.assign(debug, { formatters: {}, enable() {} });

@@ -1,0 +1,21 @@
+// Made by scripts/generate.ts.
+import type { Validator } from '../json/explain.js';
+
+export const isPolicy: Validator<Policy>;
+export interface Policy {
+  blockedReadPatterns: string[];
+  [k: string]: unknown;
+}
+
+export const isConfigFile: Validator<ConfigFile>;
+export interface ConfigFile {
+  exclude?: string[];
+  rules?: {
+    secret?: "off" | "warning" | "error";
+    "duplicate-key"?: "off" | "warning" | "error";
+    "capsule-drift"?: "off" | "warning" | "error";
+    "budget-reset"?: "off" | "warning" | "error";
+    "run-rewritten"?: "off" | "warning" | "error";
+    "local-state"?: "off" | "warning" | "error";
+  };
+}

@@ -1,0 +1,60 @@
+import { grouped } from '../phrases.js';
+import { printable } from './printable.js';
+
+// All that a pull request can choose goes inside HTML blocks, where no Markdown is read, and inside
+// <code>, where GitHub makes no mentions, references or links.
+
+function entities(text: string): string {
+  return text.replace(/[&<>"'`@[\]]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+export function code(text: string): string {
+  return `<code>${entities(printable(text))}</code>`;
+}
+
+/** A sentence of ours that may hold a name. Whatever is not a plain word is set as code. */
+export function prose(sentence: string): string {
+  return sentence
+    .replace(/("[^"]*"|[^\s(]\S*?)([.,;:?)]*)(?=\s|$)/g, (_, word: string, stop: string) => {
+      const isPlain = /^(?:[A-Za-z]+(?:['-][A-Za-z]+)*|[\d,]{1,6}|UTF-\d+)$/.test(word);
+      return (isPlain ? word : code(word)) + stop;
+    })
+    .replace(/\s/g, ' ');
+}
+
+export function link(url: string, html: string): string {
+  return `<a href="${entities(url)}">${html}</a>`;
+}
+
+export function row(...cells: string[]): string {
+  return `<tr>${cells.map((cell) => `<td>${cell}</td>`).join('')}</tr>`;
+}
+
+export interface Room {
+  items: number;
+  bytes: number;
+}
+
+/** As many items as there is room for, between two tags, and a count of the rest. */
+export function fitted<T>(
+  items: readonly T[],
+  room: Room,
+  [open, close]: [string, string],
+  render: (item: T) => string,
+): string {
+  const lines: string[] = [];
+  let bytes = 0;
+  for (const item of items.slice(0, room.items)) {
+    const line = render(item);
+    bytes += Buffer.byteLength(line) + 1;
+    if (bytes > room.bytes) break;
+    lines.push(line);
+  }
+  const rest = items.length - lines.length;
+  const more = `<p>${grouped(rest)} more left out. The file named by the <code>report-path</code> output has them all.</p>`;
+  return [open, ...lines, close, ...(rest > 0 ? [more] : [])].join('\n');
+}
+
+export function table(...headings: string[]): [string, string] {
+  return [`<table>\n<tr>${headings.map((heading) => `<th align="left">${heading}</th>`).join('')}</tr>`, '</table>'];
+}
