@@ -1,0 +1,105 @@
+import { inTemporaryFolder } from '../git/repository.js';
+import { CommitTree } from '../git/trees.js';
+import { inspect } from '../inspect.js';
+import type { Outcome } from '../report/summary.js';
+import { compareCommits } from '../review/commits.js';
+import { type Boundary, byEffort } from '../review/labels.js';
+import { commitsOf, type Lineage, trace } from '../review/lineage.js';
+import type { Judged, Review } from '../review/review.js';
+import type { Api } from './api.js';
+import { repositoryUrl, type Target } from './event.js';
+import { RemoteHistory } from './history.js';
+import type { Inputs } from './inputs.js';
+import { Doubt, type Plan, planCommit, planPull } from './plan.js';
+import { Remote } from './remote.js';
+
+/** Validates the head and holds it against its reviews. It fails only if the head itself cannot be read. */
+export function evaluate(api: Api, target: Target, inputs: Inputs): Promise<Outcome> {
+  return inTemporaryFolder(async ({ path }) => {
+    const history = new RemoteHistory(api);
+    const early = target.kind === 'pull' ? planPull(target, { api, history }, inputs.reviewedRef) : undefined;
+    const remote = await Remote.open(path, repositoryUrl(), inputs.token, target.head);
+    const head = await remote.commit(target.head);
+    const plan = await (target.kind === 'pull'
+      ? (early as Promise<Plan>)
+      : planCommit({ ...target, head }, { remote, history }, inputs.reviewedRef));
+
+    const doubt = new Doubt();
+    doubt.cause = plan.cause;
+    const lineages = new Map<string, Lineage | undefined>();
+    const candidates = [plan.reviewed, ...plan.approvals.flatMap(({ isVoid, commits }) => (isVoid ? [] : commits))];
+    for (const reviewed of new Set(plan.cause ? [] : candidates)) {
+      if (reviewed) lineages.set(reviewed, await doubt.unless(trace(history, { reviewed, head, base: plan.baseTip })));
+    }
+
+    // One fetch for all, as a rule. If that fails, what can be had is fetched piece by piece.
+    const bases = [plan.comparison, plan.baseTip].filter((id) => id !== undefined);
+    await remote
+      .fetch([...bases, ...[...lineages.values()].flatMap((lineage) => (lineage ? commitsOf(lineage) : []))])
+      .catch(() => undefined);
+    const hasBases = await doubt.unless(remote.fetch(bases).then(() => true));
+
+    const tree = new CommitTree(remote.repo, head);
+    const inspection = await inspect(tree, {
+      parents: [hasBases ? plan.comparison : undefined],
+      baseTip: hasBases && plan.baseTip ? new CommitTree(remote.repo, plan.baseTip) : undefined,
+      audit: inputs.audit,
+    });
+
+    const boundaries = new Map<string, Boundary | undefined>();
+    for (const [reviewed, lineage] of lineages) {
+      if (!lineage) continue;
+      const compare = (): Promise<Boundary> =>
+        compareCommits({ tree, inventory: inspection.inventory }, lineage, inputs.tasks);
+      boundaries.set(reviewed, await doubt.unless(remote.fetch(commitsOf(lineage)).then(compare)));
+    }
+    const review = reviewOf(plan, boundaries, doubt.cause, inputs);
+    return {
+      inspection,
+      review,
+      head,
+      repositoryUrl: repositoryUrl(),
+      pullRequest: target.kind === 'pull' ? target.number : undefined,
+    };
+  });
+}
+
+function reviewOf(
+  plan: Plan,
+  boundaries: Map<string, Boundary | undefined>,
+  failure: string | undefined,
+  inputs: Inputs,
+): Review {
+  /** Of the commits that a reviewer may have read, the one that leaves the most to review. */
+  const judge = (commits: readonly string[]): Judged => {
+    const results = commits.map((commit) => ({ commit, boundary: boundaries.get(commit) }));
+    const worst = results.sort(leastToReviewFirst).at(-1);
+    if (!worst?.boundary) return { commit: worst?.commit, state: 'unknown' };
+    const { reviewBoundary, changeKind } = worst.boundary;
+    const isFresh =
+      reviewBoundary === 'CURRENT' || (inputs.reviewStatus === 'base-update' && changeKind === 'BASE_UPDATE');
+    return { ...worst, state: isFresh ? 'fresh' : 'stale' };
+  };
+
+  const approvals = plan.approvals.map(
+    ({ id, reviewer, commits, isVoid, isDismissed }): Judged => ({
+      ...(isVoid ? { commit: commits[0], state: 'void' } : judge(commits)),
+      approval: { id, reviewer },
+      dismissed: isDismissed,
+    }),
+  );
+  const cause = failure ?? plan.approvals.find(({ isVoid, doubt }) => doubt && !isVoid)?.doubt;
+  const best = plan.reviewed
+    ? judge([plan.reviewed])
+    : approvals.filter(({ state }) => state !== 'void').sort(leastToReviewFirst)[0];
+  // With any comparison in doubt, no label is given.
+  const chosen: Judged | undefined = cause && best ? { commit: best.commit, state: 'unknown' } : best;
+  return { source: plan.source, chosen, approvals, cause };
+}
+
+function leastToReviewFirst(
+  { boundary: a }: { boundary?: Boundary },
+  { boundary: b }: { boundary?: Boundary },
+): number {
+  return a && b ? byEffort(a, b) : Number(!a) - Number(!b);
+}

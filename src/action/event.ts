@@ -1,0 +1,67 @@
+import { context } from '@actions/github';
+import { isCommitId, isZeroId } from '../git/repository.js';
+import { GuardError } from '../guard-error.js';
+import type { Api } from './api.js';
+
+export interface PullRequest {
+  headRefOid: string;
+  /** Null once the base branch is deleted. */
+  baseRef: { target: { oid: string } | null } | null;
+}
+
+/** What a run is about. */
+export type Target = { head: string } & (
+  | { kind: 'pull'; number: number /** As it is now, which the event may not show. */; present: Promise<PullRequest> }
+  | { kind: 'push'; before: string | undefined /** Unless it is the pushed one. */; defaultBranch: string | undefined }
+  | { kind: 'merge-group'; base: string }
+  | { kind: 'commit' }
+);
+
+const PULL_EVENTS = ['pull_request', 'pull_request_review', 'pull_request_target'];
+
+export function repositoryUrl(): string {
+  const { owner, repo } = context.repo;
+  return `${context.serverUrl.replace(/\/+$/, '')}/${owner}/${repo}`;
+}
+
+/** Undefined for a deleted branch, which has nothing to validate. */
+export async function readTarget(api: Api, asked: number | undefined): Promise<Target | undefined> {
+  const { eventName, payload } = context;
+  const own = PULL_EVENTS.includes(eventName) ? payload.pull_request : undefined;
+  const number = asked ?? own?.number;
+  if (number) {
+    const present = api.pull<PullRequest>(number, 'headRefOid baseRef { target { oid } }');
+    // Whoever needs it deals with its failure.
+    present.catch(() => undefined);
+    const head = number === own?.number ? own.head?.sha : (await present).headRefOid;
+    return { kind: 'pull', number, present, head: commitId(head) };
+  }
+  if (PULL_EVENTS.includes(eventName)) throw unusableEvent();
+  if (eventName === 'merge_group') {
+    return {
+      kind: 'merge-group',
+      head: commitId(payload.merge_group?.head_sha),
+      base: commitId(payload.merge_group?.base_sha),
+    };
+  }
+  if (eventName !== 'push') return { kind: 'commit', head: commitId(context.sha) };
+
+  const [before, head] = [commitId(payload.before), commitId(payload.after)];
+  const defaultBranch: string | undefined = payload.repository?.default_branch;
+  if (isZeroId(head)) return undefined;
+  return {
+    kind: 'push',
+    head,
+    before: isZeroId(before) ? undefined : before,
+    defaultBranch: (payload.ref ?? context.ref) === `refs/heads/${defaultBranch}` ? undefined : defaultBranch,
+  };
+}
+
+function commitId(value: unknown): string {
+  if (typeof value === 'string' && isCommitId(value)) return value;
+  throw unusableEvent();
+}
+
+function unusableEvent(): GuardError {
+  return new GuardError(`The ${context.eventName} event names no commit. Run the action in a GitHub workflow.`);
+}

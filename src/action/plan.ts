@@ -1,0 +1,86 @@
+import { GuardError, messageOf } from '../guard-error.js';
+import type { ReviewSource } from '../review/review.js';
+import type { Api } from './api.js';
+import { type Approval, readApprovals } from './approvals.js';
+import type { Target } from './event.js';
+import type { RemoteHistory } from './history.js';
+import type { Remote } from './remote.js';
+
+/** Which commits the head is held against. Whatever could not be found out is left undefined, with a cause. */
+export interface Plan {
+  source: ReviewSource;
+  /** What counts as reviewed, unless approvals say. */
+  reviewed?: string | undefined;
+  approvals: Approval[];
+  /** The present tip of a pull request's base. */
+  baseTip?: string | undefined;
+  /** What tells changed sidecars from the others. */
+  comparison?: string | undefined;
+  cause?: string | undefined;
+}
+
+/** Collects the first failure, so that the steps which do not depend on it still run. */
+export class Doubt {
+  cause: string | undefined;
+
+  async unless<T>(step: Promise<T>): Promise<T | undefined> {
+    try {
+      return await step;
+    } catch (error) {
+      this.cause ??= messageOf(error);
+      return undefined;
+    }
+  }
+}
+
+export async function planPull(
+  target: Target & { kind: 'pull' },
+  { api, history }: { api: Api; history: RemoteHistory },
+  reviewedRef: string | undefined,
+): Promise<Plan> {
+  const doubt = new Doubt();
+  const findBase = async (): Promise<Pick<Plan, 'baseTip' | 'comparison'>> => {
+    const baseTip = (await target.present).baseRef?.target?.oid;
+    if (!baseTip) throw new GuardError('The base branch is gone. Give the pull request another.');
+    return { baseTip, comparison: await history.mergeBase(baseTip, target.head) };
+  };
+  const [base, found] = await Promise.all([
+    doubt.unless(findBase()),
+    reviewedRef ? [] : doubt.unless(readApprovals(api, target.number)),
+  ]);
+  const known = { ...base, cause: doubt.cause };
+  if (reviewedRef) return { ...known, source: 'input', reviewed: reviewedRef, approvals: [] };
+  if (!found) return { ...known, source: 'none', approvals: [] };
+
+  const standing = found.filter(({ isDismissed }) => !isDismissed);
+  if (standing.some(({ isVoid }) => !isVoid)) return { ...known, source: 'approval', approvals: standing };
+  const dismissed = found.filter(({ isDismissed, isVoid }) => isDismissed && !isVoid);
+  if (dismissed.length > 0) return { ...known, source: 'dismissed-approval', approvals: [...standing, ...dismissed] };
+  return { ...known, source: 'base', reviewed: base?.comparison, approvals: standing };
+}
+
+/** For the events that have no pull request, and so no base branch. */
+export async function planCommit(
+  target: Exclude<Target, { kind: 'pull' }>,
+  { remote, history }: { remote: Remote; history: RemoteHistory },
+  reviewedRef: string | undefined,
+): Promise<Plan> {
+  const doubt = new Doubt();
+  let plan: Plan = { source: 'none', approvals: [] };
+  if (target.kind === 'merge-group') plan = { ...plan, source: 'base', reviewed: target.base, comparison: target.base };
+  if (target.kind === 'push') {
+    const { before, defaultBranch, head } = target;
+    const previous = before && (await doubt.unless(remote.commit(before)));
+    // Without a comparison commit every sidecar counts as changed, which is safe.
+    const comparison =
+      previous ?? (defaultBranch && (await history.mergeBase(defaultBranch, head).catch(() => undefined)));
+    plan = {
+      ...plan,
+      source: before ? 'previous-push' : 'none',
+      reviewed: previous ?? before,
+      comparison,
+      cause: doubt.cause,
+    };
+  }
+  return reviewedRef ? { ...plan, source: 'input', reviewed: reviewedRef, cause: undefined } : plan;
+}

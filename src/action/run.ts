@@ -1,0 +1,49 @@
+import { summary as jobSummary } from '@actions/core';
+import { reportOf } from '../check.js';
+import { messageOf } from '../guard-error.js';
+import { type Outcome, summary } from '../report/summary.js';
+import { annotate } from './annotations.js';
+import { Api } from './api.js';
+import { updateComment } from './comment.js';
+import { dismissStale } from './dismiss.js';
+import { evaluate } from './evaluate.js';
+import { readTarget, type Target } from './event.js';
+import type { Inputs } from './inputs.js';
+import type { Log } from './log.js';
+import { setEmptyOutputs, setOutputs } from './outputs.js';
+import { statusOf, statusPoster, unknownStatus } from './status.js';
+import { tryWrite } from './writes.js';
+
+/** GitHub drops a summary over 1 MiB whole. */
+const LONGEST_SUMMARY = 1_000_000;
+
+export async function run(inputs: Inputs, log: Log): Promise<void> {
+  const api = new Api(inputs.token);
+  const target = await readTarget(api, inputs.pullRequest);
+  if (!target) {
+    log.lines(['The ref was deleted, so there is nothing to validate.']);
+    return setEmptyOutputs();
+  }
+
+  const hasStatus = inputs.reviewStatus !== 'off' && (target.kind === 'pull' || target.kind === 'merge-group');
+  const post = hasStatus ? statusPoster(api, log, target.head) : undefined;
+  const outcome = await evaluate(api, target, inputs).catch(async (error: unknown) => {
+    await post?.(unknownStatus(messageOf(error)));
+    throw error;
+  });
+
+  const latest = await pullIfLatest(target, outcome);
+  if (latest && inputs.dismissStale) await dismissStale(api, log, latest, outcome.review);
+  await post?.(statusOf(outcome));
+  if (latest && inputs.comment) await updateComment(api, log, latest, outcome);
+  await tryWrite(log, 'The job summary', '', () => jobSummary.addRaw(summary(outcome, LONGEST_SUMMARY)).write());
+  annotate(log, outcome, inputs.failOn);
+  setOutputs(reportOf(outcome.inspection), outcome.review, outcome.head);
+}
+
+/** A run for an older head must not dismiss, or speak over, what belongs to the newer one. */
+async function pullIfLatest(target: Target, { head }: Outcome): Promise<number | undefined> {
+  if (target.kind !== 'pull') return undefined;
+  const present = await target.present.catch(() => undefined);
+  return (present?.headRefOid ?? head) === head ? target.number : undefined;
+}
