@@ -14,7 +14,7 @@ export interface FrozenTree {
 
 /** The tree that `git add -A` would stage, made with a copy of the index and a temporary object folder. */
 export async function withFrozenWorkingTree<T>(repo: Repository, use: (frozen: FrozenTree) => Promise<T>): Promise<T> {
-  const top = repo.workingFolder;
+  const top = repo.requireWorkingTree();
   return repo.overlaid(async (view, folder) => {
     const index = join(folder, 'index');
     const stats = statOf(repo.location.indexFile);

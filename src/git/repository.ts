@@ -57,7 +57,7 @@ export class Repository {
   }
 
   /** The working tree's root, for commands that cannot do without one. */
-  get workingFolder(): string {
+  requireWorkingTree(): string {
     if (!this.location.isBare) return this.location.top;
     throw new GuardError('There is no working tree here. Run the command in a checkout, or name a commit.');
   }

@@ -55,6 +55,12 @@ export class CommitTree extends StoredTree {
 
 /** What a commit made now would hold. */
 export class IndexTree extends StoredTree {
+  constructor(repo: Repository) {
+    super(repo);
+    // Where there is no working tree, Git would show an empty index.
+    repo.requireWorkingTree();
+  }
+
   protected diffCommand(from: string): string[] {
     // An entry from `git add -N` is in the index, but is not committed.
     return ['diff-index', '--cached', '--ita-invisible-in-index', ...RAW_DIFF, from];

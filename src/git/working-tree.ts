@@ -18,7 +18,7 @@ export class WorkingTree implements GitTree {
   #edits: Promise<Edits> | undefined;
 
   constructor(readonly repo: Repository) {
-    this.#top = repo.workingFolder;
+    this.#top = repo.requireWorkingTree();
     this.#index = new IndexTree(repo);
   }
 

@@ -26,7 +26,7 @@ export async function install(repo: Repository, source: string, options: Install
   if (options.workflow !== undefined && !/^[\w.-]+\/[\w./-]+@[\w./-]+$/.test(options.workflow)) {
     throw new GuardError(`--workflow must be OWNER/REPO@REF, not ${quoted(options.workflow)}.`);
   }
-  const top = repo.workingFolder;
+  const top = repo.requireWorkingTree();
   const folder = await findHooksFolder(repo);
   const manager = folder.isHusky ? undefined : findManager(top);
   const isOwnFolder = isPackageFolder(folder);
@@ -56,14 +56,14 @@ export async function uninstall(repo: Repository, options: InstallOptions): Prom
   const usual: HooksFolder = { path: join(repo.location.commonFolder, 'hooks'), isHusky: false, home: 'git' };
   if (hasHooks(active)) requireConsent(active, options);
 
-  const { lines, note } = journal(repo.workingFolder);
+  const { lines, note } = journal(repo.requireWorkingTree());
   Transaction.run((files) => {
     for (const folder of [active, usual]) if (hasHooks(folder)) removeHooks(files, folder, note);
     const copy = join(repo.location.commonFolder, COPY);
     if (files.remove(copy)) note('Removed', copy);
     files.removeIfEmpty(dirname(copy));
   });
-  const manager = findManager(repo.workingFolder);
+  const manager = findManager(repo.requireWorkingTree());
   if (lines.length === 0) lines.push('The hooks are not installed. Nothing was changed.');
   return manager ? [...lines, `Take any continuation-guard entries out of the ${manager} configuration.`] : lines;
 }

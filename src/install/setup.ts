@@ -18,7 +18,7 @@ const LEFTHOOK_FILES = ['lefthook', '.lefthook', '.config/lefthook'].flatMap((na
 
 /** Where the user's own hook scripts are. */
 export async function findHooksFolder(repo: Repository): Promise<HooksFolder> {
-  const top = repo.workingFolder;
+  const top = repo.requireWorkingTree();
   const { commonFolder } = repo.location;
   const [configured = ''] = await repo.git.lines(['rev-parse', '--git-path', 'hooks']);
   const active = realPath(resolve(top, configured));

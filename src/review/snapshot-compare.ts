@@ -23,7 +23,7 @@ type Files = Map<string, { entry: Entry; isExecutable: boolean }>;
 export async function compareWithSnapshot(repo: Repository, snapshotId: string): Promise<Comparison> {
   const { record, copy, manifest } = openIntact(repo, snapshotId);
   const { root, taskId } = record;
-  const live = join(repo.workingFolder, root, '.');
+  const live = join(repo.requireWorkingTree(), root, '.');
   const { readable, blocked } = await workspacePaths(repo, live, blockedPatternsOnDisk(live));
 
   const executables = new Set(record.executables);
@@ -44,7 +44,7 @@ export async function compareWithSnapshot(repo: Repository, snapshotId: string):
       Array.from(files.values(), ({ entry }) => entry),
       root,
     );
-  const configFile = readBounded(join(repo.workingFolder, CONFIG_PATH), DOCUMENT_LIMIT);
+  const configFile = readBounded(join(repo.requireWorkingTree(), CONFIG_PATH), DOCUMENT_LIMIT);
   const config = await parseConfig(configFile === 'absent' ? undefined : configFile);
   const boundary = await judgeBoundary({
     head: await Inventory.of(treeOf(live, now), { config }),

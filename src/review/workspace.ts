@@ -6,7 +6,7 @@ import { isBlocked } from '../sidecar/policy.js';
 
 /** A folder's path from the top of the working tree: empty, or ending in `/`. */
 export function rootPath(repo: Repository, folder: string): string {
-  const parts = relative(repo.workingFolder, folder).split(sep).filter(Boolean);
+  const parts = relative(repo.requireWorkingTree(), folder).split(sep).filter(Boolean);
   if (parts[0] !== '..') return parts.map((part) => `${part}/`).join('');
   throw new GuardError(`The nearest .wep, in ${folder}, is outside this repository. Run the command in its own.`);
 }

@@ -1,8 +1,9 @@
 import { lintSource } from '@secretlint/core';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 
-/** The preset's one filter obeys `secretlint-disable` in the scanned text, which a record could use to hide. */
-const SCANNERS = rules.filter(({ meta }) => meta.type === 'scanner').map((rule) => ({ id: rule.meta.id, rule }));
+/** This one obeys `secretlint-disable` in the scanned text, which would let a record switch the others off. */
+const COMMENT_FILTER = '@secretlint/secretlint-rule-filter-comments';
+const SCANNERS = rules.map((rule) => ({ id: rule.meta.id, rule })).filter(({ id }) => id !== COMMENT_FILTER);
 
 export interface Credential {
   offset: number;

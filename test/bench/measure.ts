@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { start, temporary } from '../support/process.ts';
+
+const RUNS = Number(process.env.BENCH_RUNS ?? 9);
+const memoryFile = join(temporary(), 'memory');
+
+/** GNU time, which gives the peak of the largest process in a run. */
+const WITH_MEMORY = ['time', '--format=%M', `--output=${memoryFile}`];
+
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** A contender that runs one command. `did` must confirm from the result that it did the job. */
+export const command = (cwd, args, did) => async (prefix) => {
+  const [first, ...rest] = [...prefix, ...args];
+  const result = await start(first, rest, { cwd });
+  return () => {
+    if (!did(result))
+      throw new Error(`${args.slice(0, 5).join(' ')} did not do its job:\n${result.output.slice(0, 1000)}`);
+  };
+};
+
+/** Runs the contenders in turn, after one unmeasured round that gives the first one's peak memory. */
+export async function race(contenders, runs = RUNS) {
+  const [ours, ...peers] = contenders;
+  (await ours(WITH_MEMORY))();
+  const megabytes = Number(readFileSync(memoryFile, 'utf8').trim().split('\n').at(-1)) / 1024;
+  for (const peer of peers) (await peer([]))();
+
+  const times = contenders.map(() => []);
+  for (let run = 0; run < runs; run++) {
+    for (const [index, contender] of contenders.entries()) {
+      const begun = performance.now();
+      const confirm = await contender([]);
+      times[index].push(performance.now() - begun);
+      confirm();
+    }
+  }
+  const ratios = times.slice(1).map((peer) => median(peer.map((time, run) => time / times[0][run])));
+  return { milliseconds: times.map(median), ratios, megabytes };
+}
