@@ -21,7 +21,15 @@ async function build(): Promise<Files> {
   const files: Files = new Map();
   const add = (path: string, content: string | Buffer): void => void files.set(path, Buffer.from(content));
   for (const { name, entry, esm } of BUNDLES) {
-    const { code, assets, stats } = await ncc(resolve(entry), { esm, transpileOnly: true, cache: false, quiet: true });
+    // This governs only the bundler's own wrappers. V8 parses a `function` in brackets once, and an arrow twice.
+    const target = esm ? 'es2022' : 'es5';
+    const { code, assets, stats } = await ncc(resolve(entry), {
+      esm,
+      target,
+      transpileOnly: true,
+      cache: false,
+      quiet: true,
+    });
     const chunks = Object.entries<{ source: string | Buffer }>({ ...assets, 'index.js': { source: code } });
     for (const [path, { source }] of chunks) {
       // secretlint loads node-forge only for a .p12 file, which it is never given.

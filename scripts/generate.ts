@@ -1,5 +1,5 @@
 // Makes the validators and types in src/generated from the schemas, so that no start pays to compile one.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { compile } from 'json-schema-to-typescript';
@@ -17,7 +17,6 @@ import { sidecarSchema } from '../src/sidecar/schema.js';
 import { configSchema, policySchema } from '../src/sidecar/settings-schemas.js';
 
 const SCHEMAS: Record<string, Record<string, Schema>> = {
-  sidecar: { Continuation: sidecarSchema },
   snapshot: { SnapshotRecord: snapshotSchema },
   checkpoint: {
     Checkpoint: checkpointSchema,
@@ -36,7 +35,7 @@ const SCHEMAS: Record<string, Record<string, Schema>> = {
   settings: { Policy: policySchema, ConfigFile: configSchema },
 };
 
-function without(schema: Schema, ...keywords: string[]): Record<string, unknown> {
+function without(schema: object, ...keywords: string[]): Record<string, unknown> {
   return JSON.parse(JSON.stringify(schema, (key, value) => (keywords.includes(key) ? undefined : value)));
 }
 
@@ -46,30 +45,62 @@ export function publishedSchema(): string {
   return `${JSON.stringify({ ...header, ...without(sidecarSchema, 'expected') }, null, 2)}\n`;
 }
 
+/** ajv's standalone code, with one export for each schema. */
+function validators(schemas: Record<string, object>, explains = true): string {
+  const ajv = new Ajv({
+    allErrors: explains,
+    verbose: explains,
+    inlineRefs: false,
+    messages: false,
+    // wep counts a string's length in UTF-16 code units.
+    unicode: false,
+    allowUnionTypes: true,
+    keywords: ['expected'],
+    logger: false,
+    code: { source: true, esm: true },
+  });
+  for (const [name, schema] of Object.entries(schemas)) ajv.addSchema(without(schema, 'description', 'title'), name);
+  return standalone(ajv, Object.fromEntries(Object.keys(schemas).map((name) => [name, name])));
+}
+
+/** The same schema with each object defined once, so that ajv makes small functions that V8 will optimise. */
+function factored(schema: Schema): object {
+  const parts = new Map<string, number>();
+  const root = JSON.parse(JSON.stringify(without(schema, 'expected', 'description')), (key, value) => {
+    if (key === '' || value?.additionalProperties !== false) return value;
+    const text = JSON.stringify(value);
+    if (!parts.has(text)) parts.set(text, parts.size);
+    return { $ref: `#/definitions/${parts.get(text)}` };
+  });
+  return { ...root, definitions: Object.fromEntries(Array.from(parts, ([text, name]) => [name, JSON.parse(text)])) };
+}
+
+function write(file: string, code: string, declarations: string): void {
+  const header = "// Made by scripts/generate.ts.\nimport type { Validator } from '../json/explain.js';\n";
+  writeFileSync(new URL(`../src/generated/${file}.js`, import.meta.url), code);
+  writeFileSync(new URL(`../src/generated/${file}.d.ts`, import.meta.url), header + declarations);
+}
+
+async function declare(name: string, schema: Schema): Promise<string> {
+  const types = await compile(without(schema, 'expected', 'allOf', 'maxItems'), name, { bannerComment: '' });
+  return `\nexport const is${name}: Validator<${name}>;\n${types}`;
+}
+
 export async function generate(): Promise<void> {
-  const folder = new URL('../src/generated/', import.meta.url);
-  mkdirSync(folder, { recursive: true });
   for (const [file, schemas] of Object.entries(SCHEMAS)) {
-    const ajv = new Ajv({
-      allErrors: true,
-      verbose: true,
-      messages: false,
-      // wep counts a string's length in UTF-16 code units.
-      unicode: false,
-      allowUnionTypes: true,
-      keywords: ['expected'],
-      logger: false,
-      code: { source: true, esm: true },
-    });
-    const exports: Record<string, string> = {};
-    let types = "// Made by scripts/generate.ts.\nimport type { Validator } from '../json/explain.js';\n";
-    for (const [name, schema] of Object.entries(schemas)) {
-      ajv.addSchema(without(schema, 'description', 'title'), name);
-      exports[`is${name}`] = name;
-      types += `\nexport const is${name}: Validator<${name}>;\n`;
-      types += await compile(without(schema, 'expected', 'allOf', 'maxItems'), name, { bannerComment: '' });
-    }
-    writeFileSync(new URL(`${file}.js`, folder), standalone(ajv, exports));
-    writeFileSync(new URL(`${file}.d.ts`, folder), types);
+    const named = Object.entries(schemas);
+    const code = validators(Object.fromEntries(named.map(([name, schema]) => [`is${name}`, schema])));
+    write(file, code, (await Promise.all(named.map(([name, schema]) => declare(name, schema)))).join(''));
   }
+  // Most sidecars are valid, so the validator that says why one is not is loaded only when needed.
+  write(
+    'sidecar',
+    validators({ isContinuation: factored(sidecarSchema) }, false),
+    await declare('Continuation', sidecarSchema),
+  );
+  write(
+    'sidecar-errors',
+    validators({ fitsSchema: sidecarSchema }),
+    '\nexport const fitsSchema: Validator<unknown>;\n',
+  );
 }

@@ -31,15 +31,15 @@ export interface CheckReport {
 
 /** Validates every sidecar in the working tree, the index or a commit. */
 export function check(options: CheckOptions = {}): Promise<CheckReport> {
-  return withRepository(options.cwd, (repo) => checkRepository(repo, options));
+  return withRepository(options.cwd, (repo) => checkRepository(repo, options, true));
 }
 
-export async function checkRepository(repo: Repository, options: CheckOptions): Promise<CheckReport> {
+export async function checkRepository(repo: Repository, options: CheckOptions, digests: boolean): Promise<CheckReport> {
   const { staged, ref, since, audit } = options;
   if (staged && ref !== undefined) throw new GuardError('The index and a commit cannot both be checked. Choose one.');
   const commit = ref === undefined ? undefined : await repo.commit(ref);
   const tree = commit ? new CommitTree(repo, commit) : new (staged ? IndexTree : WorkingTree)(repo);
-  return reportOf(await inspect(tree, { parents: comparisonCommits(repo, commit, since), audit }));
+  return reportOf(await inspect(tree, { parents: comparisonCommits(repo, commit, since), audit, digests }));
 }
 
 export function reportOf({ sidecars, findings, skipped }: Inspection): CheckReport {

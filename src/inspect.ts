@@ -1,6 +1,7 @@
 import { collisions } from './collisions.js';
-import type { Tree } from './files/tree.js';
+import type { Change, Tree } from './files/tree.js';
 import { finding } from './finding.js';
+import { meanwhile } from './git/meanwhile.js';
 import type { GitTree } from './git/trees.js';
 import { type Inspection, Tally } from './inspection.js';
 import { Inventory } from './inventory.js';
@@ -8,6 +9,7 @@ import { levelOf } from './rules/levels.js';
 import { localState } from './rules/local-state.js';
 import { changeTest, commonChanges, prefixesAround } from './sidecar/impact.js';
 import type { Candidate } from './sidecar/layout.js';
+import { placeOfSidecar } from './sidecar/place.js';
 
 export type Parents = readonly (string | undefined)[];
 
@@ -16,6 +18,8 @@ export interface InspectOptions {
   parents: Parents | Promise<Parents>;
   /** Apply the content rules to unchanged sidecars too. */
   audit?: boolean | undefined;
+  /** Work out each `continuationDigest`, which not every report shows. */
+  digests?: boolean;
   /** Leave unchanged sidecars unread, as hooks do. */
   onlyChanged?: boolean;
   /** With `onlyChanged`: other paths that the inventory will be asked about. */
@@ -31,22 +35,19 @@ export async function inspect(tree: GitTree, options: InspectOptions): Promise<I
   );
   const [perParent, inventory] = await Promise.all([
     comparing,
-    options.onlyChanged
-      ? comparing.then((lists) =>
-          Inventory.of(tree, { prefixes: prefixesAround([...lists.flat(), ...(options.alsoAbout ?? [])]) }),
-        )
-      : Inventory.of(tree),
+    options.onlyChanged ? inventoryAround(tree, comparing, options.alsoAbout) : Inventory.of(tree),
   ]);
   const changes = commonChanges(perParent);
   const differs = changeTest(perParent, inventory.layout);
   const isChanged = ({ entry, folder }: Candidate): boolean => differs(entry.path, folder);
   const clashes = options.baseTip ? await collisions(inventory, changes, options.baseTip) : [];
 
-  const tally = new Tally(inventory, changes, clashes);
+  const hash = options.digests ? await import('./files/hash.js') : undefined;
+  const tally = new Tally(inventory, changes, clashes, hash?.digestOf);
   const audited = new Set(inventory.candidates.filter((candidate) => options.audit || isChanged(candidate)));
   const others = options.onlyChanged ? [] : inventory.candidates.filter((candidate) => !audited.has(candidate));
-  if (tree.repo.objects.isPartial) tree.expect(inventory.readable(others));
   if (audited.size > 0) {
+    tree.expect(inventory.readable(others));
     const { audit } = await import('./audit.js');
     for await (const [reading, findings] of audit(tree, inventory, [...audited], perParent)) {
       tally.add(reading, isChanged(reading.candidate), findings);
@@ -62,4 +63,15 @@ export async function inspect(tree: GitTree, options: InspectOptions): Promise<I
       tally.note(finding('local-state', path, problem, level), added.has(path));
   }
   return tally.result();
+}
+
+async function inventoryAround(
+  tree: Tree,
+  comparing: Promise<Change[][]>,
+  alsoAbout: readonly { path: string }[] = [],
+): Promise<Inventory> {
+  meanwhile(() => import('./audit.js'));
+  const paths = [...(await comparing).flat(), ...alsoAbout];
+  if (paths.some(({ path }) => placeOfSidecar(path))) meanwhile(() => import('./rules/secretlint.js'));
+  return Inventory.of(tree, { prefixes: prefixesAround(paths) });
 }

@@ -1,4 +1,3 @@
-import { digestOf } from './files/hash.js';
 import type { Change } from './files/tree.js';
 import { byPath, type Finding, listed } from './finding.js';
 import type { Execution } from './generated/sidecar.js';
@@ -47,6 +46,7 @@ export class Tally {
     private readonly inventory: Inventory,
     private readonly changes: Change[],
     clashes: readonly Finding[],
+    private readonly digestOf: ((bytes: Buffer) => string) | undefined,
   ) {
     this.#skipped = inventory.excluded.map(({ entry }) => entry.path);
     this.#clashes = new Map(clashes.map((clash) => [clash.path, clash]));
@@ -67,7 +67,7 @@ export class Tally {
       taskId: candidate.folder?.taskId ?? null,
       status: clash ? 'error' : verdict.status,
       executionState: run?.state ?? 'unknown',
-      continuationDigest: record && bytes ? digestOf(bytes) : null,
+      continuationDigest: (record && bytes && this.digestOf?.(bytes)) ?? null,
       changed,
     });
     if (changed && run) {

@@ -8,7 +8,8 @@ import { parseJson } from './json/parse.js';
 import { grouped } from './phrases.js';
 import { type Candidate, Layout } from './sidecar/layout.js';
 import { ambiguous, forbidden, misplaced, notAFile, type RootPolicy, readPolicy } from './sidecar/obstacles.js';
-import { declaresCapsule, judge, SIDECAR_LIMIT, type Verdict } from './sidecar/verdict.js';
+import { declaresCapsule } from './sidecar/relations.js';
+import { judge, SIDECAR_LIMIT, type Verdict } from './sidecar/verdict.js';
 
 const MOST_SIDECARS = 100_000;
 
@@ -80,7 +81,7 @@ export class Inventory {
       for (const [index, candidate] of candidates.entries()) {
         const barrier = barriers[index];
         const content = barrier ? 'not-regular' : await nextContent(contents);
-        const verdict = this.#judge(candidate, content, barrier);
+        const verdict = await this.#judge(candidate, content, barrier);
         this.#isValid.set(candidate, verdict?.status === 'valid');
         yield { candidate, verdict, bytes: typeof content === 'string' ? undefined : content };
       }
@@ -100,10 +101,10 @@ export class Inventory {
     return notAFile(entry.path, entry.kind) ?? this.forbids(entry.path, role === 'sidecar' ? folder.root : undefined);
   }
 
-  #judge(candidate: Candidate, content: Content, barrier: Finding | undefined): Verdict | undefined {
+  async #judge(candidate: Candidate, content: Content, barrier: Finding | undefined): Promise<Verdict | undefined> {
     if (candidate.role === 'sidecar' || candidate.role === 'link') {
       const { entry, folder } = candidate;
-      const verdict = barrier || !folder ? undefined : judge(content, folder);
+      const verdict = barrier || !folder ? undefined : await judge(content, folder);
       const obstacle = barrier ?? (folder && ambiguous(entry.path, folder, this.layout));
       return obstacle ? { status: 'error', findings: [obstacle], source: verdict?.source } : verdict;
     }

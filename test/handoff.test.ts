@@ -125,7 +125,7 @@ describe('--write', () => {
         }`,
     });
     const phases = [];
-    for (let step = 0, code; code !== 0; step++) {
+    for (let step = 0, code = null; code !== 0; step++) {
       ({ code } = run(process.execPath, ['-r', './die.cjs', CLI, ...WRITE, '--current-phase', 'new'], {
         cwd: folder.path,
         env: { DIE_AT: step },

@@ -10,6 +10,7 @@ import type { Api } from './api.js';
 import { repositoryUrl, type Target } from './event.js';
 import { RemoteHistory } from './history.js';
 import type { Inputs } from './inputs.js';
+import { likelyReads } from './likely-reads.js';
 import { Doubt, type Plan, planCommit, planPull } from './plan.js';
 import { Remote } from './remote.js';
 
@@ -17,41 +18,45 @@ import { Remote } from './remote.js';
 export function evaluate(api: Api, target: Target, inputs: Inputs): Promise<Outcome> {
   return inTemporaryFolder(async ({ path }) => {
     const history = new RemoteHistory(api);
-    const early = target.kind === 'pull' ? planPull(target, { api, history }, inputs.reviewedRef) : undefined;
     const remote = await Remote.open(path, repositoryUrl(), inputs.token, target.head);
-    const head = await remote.commit(target.head);
-    const plan = await (target.kind === 'pull'
-      ? (early as Promise<Plan>)
-      : planCommit({ ...target, head }, { remote, history }, inputs.reviewedRef));
-
+    const fetching = remote.commit(target.head);
+    const planning =
+      target.kind === 'pull'
+        ? planPull(target, { api, history }, inputs.reviewedRef)
+        : fetching.then((head) => planCommit({ ...target, head }, { remote, history }, inputs.reviewedRef));
     const doubt = new Doubt();
-    doubt.cause = plan.cause;
-    const lineages = new Map<string, Lineage | undefined>();
-    const candidates = [plan.reviewed, ...plan.approvals.flatMap(({ isVoid, commits }) => (isVoid ? [] : commits))];
-    for (const reviewed of new Set(plan.cause ? [] : candidates)) {
-      if (reviewed) lineages.set(reviewed, await doubt.unless(trace(history, { reviewed, head, base: plan.baseTip })));
-    }
+    const [head, plan, lineages] = await Promise.all([
+      fetching,
+      planning,
+      planning.then((planned) => traceReviews(planned, history, doubt)),
+    ]);
+    const tree = new CommitTree(remote.repo, head);
 
     // One fetch for all, as a rule. If that fails, what can be had is fetched piece by piece.
     const bases = [plan.comparison, plan.baseTip].filter((id) => id !== undefined);
-    await remote
-      .fetch([...bases, ...[...lineages.values()].flatMap((lineage) => (lineage ? commitsOf(lineage) : []))])
-      .catch(() => undefined);
+    const others = [...bases, ...lineages.flatMap(commitsOf)];
+    await Promise.all([remote.fetch(others).catch(() => undefined), tree.list()]);
     const hasBases = await doubt.unless(remote.fetch(bases).then(() => true));
 
-    const tree = new CommitTree(remote.repo, head);
+    const earlier = [plan.comparison, ...lineages.map(({ reviewed }) => reviewed)];
+    tree.expect(
+      await likelyReads(
+        tree,
+        earlier.filter((id): id is string => !!id && remote.has(id)),
+      ),
+    );
     const inspection = await inspect(tree, {
       parents: [hasBases ? plan.comparison : undefined],
       baseTip: hasBases && plan.baseTip ? new CommitTree(remote.repo, plan.baseTip) : undefined,
       audit: inputs.audit,
+      digests: true,
     });
 
     const boundaries = new Map<string, Boundary | undefined>();
-    for (const [reviewed, lineage] of lineages) {
-      if (!lineage) continue;
+    for (const lineage of lineages) {
       const compare = (): Promise<Boundary> =>
         compareCommits({ tree, inventory: inspection.inventory }, lineage, inputs.tasks);
-      boundaries.set(reviewed, await doubt.unless(remote.fetch(commitsOf(lineage)).then(compare)));
+      boundaries.set(lineage.reviewed, await doubt.unless(remote.fetch(commitsOf(lineage)).then(compare)));
     }
     const review = reviewOf(plan, boundaries, doubt.cause, inputs);
     return {
@@ -62,6 +67,18 @@ export function evaluate(api: Api, target: Target, inputs: Inputs): Promise<Outc
       pullRequest: target.kind === 'pull' ? target.number : undefined,
     };
   });
+}
+
+/** How each commit that may have been reviewed stands to the head, as far as that can be told. */
+async function traceReviews(plan: Plan, history: RemoteHistory, doubt: Doubt): Promise<Lineage[]> {
+  doubt.cause = plan.cause;
+  const candidates = [plan.reviewed, ...plan.approvals.flatMap(({ isVoid, commits }) => (isVoid ? [] : commits))];
+  const lineages: Lineage[] = [];
+  for (const reviewed of new Set(plan.cause ? [] : candidates)) {
+    const lineage = reviewed && (await doubt.unless(trace(history, { reviewed, head: plan.head, base: plan.baseTip })));
+    if (lineage) lineages.push(lineage);
+  }
+  return lineages;
 }
 
 function reviewOf(

@@ -8,6 +8,7 @@ import type { Remote } from './remote.js';
 
 /** Which commits the head is held against. Whatever could not be found out is left undefined, with a cause. */
 export interface Plan {
+  head: string;
   source: ReviewSource;
   /** What counts as reviewed, unless approvals say. */
   reviewed?: string | undefined;
@@ -48,7 +49,7 @@ export async function planPull(
     doubt.unless(findBase()),
     reviewedRef ? [] : doubt.unless(readApprovals(api, target.number)),
   ]);
-  const known = { ...base, cause: doubt.cause };
+  const known = { head: target.head, ...base, cause: doubt.cause };
   if (reviewedRef) return { ...known, source: 'input', reviewed: reviewedRef, approvals: [] };
   if (!found) return { ...known, source: 'none', approvals: [] };
 
@@ -66,7 +67,7 @@ export async function planCommit(
   reviewedRef: string | undefined,
 ): Promise<Plan> {
   const doubt = new Doubt();
-  let plan: Plan = { source: 'none', approvals: [] };
+  let plan: Plan = { head: target.head, source: 'none', approvals: [] };
   if (target.kind === 'merge-group') plan = { ...plan, source: 'base', reviewed: target.base, comparison: target.base };
   if (target.kind === 'push') {
     const { before, defaultBranch, head } = target;

@@ -43,7 +43,7 @@ export class Remote {
 
   /** Fetches commits with their trees, and none of their history. Calls must not overlap. */
   async fetch(commits: readonly string[]): Promise<void> {
-    const wanted = [...new Set(commits)].filter((id) => !this.#fetched.has(id));
+    const wanted = [...new Set(commits)].filter((id) => !this.has(id));
     if (wanted.length === 0) return;
     // A ref for each lets a later fetch say which trees it has already.
     const refspecs = wanted.map((id) => `+${id}:refs/fetched/${id}`);
@@ -51,6 +51,11 @@ export class Remote {
       this.repo.git.run(['fetch', ...FETCH_OPTIONS, '--depth=1', 'origin', ...refspecs], { patience: PATIENCE_MS }),
     );
     for (const id of wanted) this.#fetched.add(id);
+  }
+
+  /** Whether a commit is at hand. */
+  has(commit: string): boolean {
+    return this.#fetched.has(commit);
   }
 
   /** Fetches what may be a tag, and gives its commit. */

@@ -1,15 +1,17 @@
 import { text } from 'node:stream/consumers';
 import { type Finding, isError } from '../finding.js';
+import { meanwhile } from '../git/meanwhile.js';
 import { type Repository, withRepository } from '../git/repository.js';
 import { IndexTree } from '../git/trees.js';
-import { inspect } from '../inspect.js';
 import { plural } from '../phrases.js';
 import type { Update } from '../push.js';
 import { findingLine } from '../report/text.js';
 import { type ExitCode, print, styleFor, tell } from './terminal.js';
 
 export function preCommit(): Promise<ExitCode> {
+  const loading = meanwhile(() => import('../inspect.js'));
   return withRepository(undefined, async (repo) => {
+    const { inspect } = await loading;
     const { findings, sidecars, changes } = await inspect(new IndexTree(repo), {
       parents: repo.pendingParents(),
       onlyChanged: true,
@@ -27,8 +29,9 @@ export function preCommit(): Promise<ExitCode> {
 }
 
 export function prePush(remote: string | undefined): Promise<ExitCode> {
+  const loading = meanwhile(() => import('../push.js'));
   return withRepository(undefined, async (repo) => {
-    const { checkPush, parseUpdates } = await import('../push.js');
+    const { checkPush, parseUpdates } = await loading;
     const updates =
       (await fromPreCommitFramework(repo)) ?? parseUpdates(process.stdin.isTTY ? '' : await text(process.stdin));
     const results = await checkPush(repo, remote ?? process.env.PRE_COMMIT_REMOTE_NAME ?? 'origin', updates);

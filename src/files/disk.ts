@@ -49,7 +49,7 @@ export function linkTarget(path: string): Buffer {
   return readlinkSync(encodePath(path), 'buffer');
 }
 
-/** Passes on a regular file of this size in pieces. Each piece is overwritten by the next. */
+/** Passes on a regular file's first `size` bytes in pieces. Each piece is overwritten by the next. */
 export function readPieces(path: string, size: number, use: (piece: Buffer) => void): void {
   chunk ??= Buffer.allocUnsafe(CHUNK_BYTES);
   const file = openSync(encodePath(path), READ_FLAGS);
@@ -70,11 +70,19 @@ export function readBounded(path: string, limit: number): Content {
   const stats = statOf(path);
   if (!stats) return 'absent';
   if (!stats.isFile()) return 'not-regular';
-  if (stats.size > limit) return 'too-large';
-  const bytes = Buffer.allocUnsafe(stats.size);
-  let length = 0;
-  readPieces(path, stats.size, (piece) => {
-    length += piece.copy(bytes, length);
-  });
-  return bytes.subarray(0, length);
+  return stats.size > limit ? 'too-large' : readListed(path, limit);
+}
+
+/** As `readBounded`, for what was just seen to be a regular file. At most one byte over the limit is read. */
+export function readListed(path: string, limit: number): Content {
+  const pieces: Buffer[] = [];
+  try {
+    readPieces(path, limit + 1, (piece) => pieces.push(Buffer.from(piece)));
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return 'absent';
+    if (hasCode(error, 'ELOOP', 'EISDIR')) return 'not-regular';
+    throw error;
+  }
+  const bytes = pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces);
+  return bytes.length > limit ? 'too-large' : bytes;
 }

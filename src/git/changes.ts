@@ -4,17 +4,10 @@ import { unreadableOutput } from './runner.js';
 /** Compare by path, mode and object ID, whatever the user's configuration or `.gitmodules` says. */
 export const RAW_DIFF: readonly string[] = ['--raw', '-z', '--no-renames', '--no-abbrev', '--ignore-submodules=none'];
 
-/** Every path that can concern a record. `hooks/continuation-guard.sh` asks Git about the same ones. */
-export const RECORD_PATHSPECS: readonly string[] = [
-  '*.wep/*',
-  '*.wep',
-  ':(icase)*continuation.json',
-  '.continuation-guard.json',
-  '*.embraion/state/*',
-  '*.claude-tdd-pro/agent-continuations/*',
-];
+/** Every path that can concern a record, and a few more: Git tests each path against each of these. */
+export const RECORD_PATHSPECS: readonly string[] = ['*.wep*', ':(icase)*continuation*', '*.embraion/state/*'];
 
-/** Git tests each path against each pathspec, so past a few it is quicker to list everything. */
+/** Past this many, it is quicker to list everything. */
 const MOST_PREFIXES = 32;
 
 export function pathspecsFor(prefixes: readonly string[] | undefined): readonly string[] {

@@ -15,9 +15,9 @@ export interface Piece {
 
 /** Reads blobs in batches: two processes for any number of them. */
 export class Objects {
-  readonly #wanted = new Set<string>();
-  readonly #requested = new Set<string>();
-  #downloads: Promise<void> = Promise.resolve();
+  readonly #sizes = new Map<string, number>();
+  readonly #expected = new Map<string, Entry>();
+  #queue: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly git: Git,
@@ -28,33 +28,32 @@ export class Objects {
     return this.download !== undefined;
   }
 
-  /** Names blobs to download along with the next that are needed. */
+  /** Names blobs that will be read, to be downloaded and measured along with the next that are. */
   expect(entries: readonly (Entry | undefined)[]): void {
-    if (!this.download) return;
-    for (const entry of entries)
-      if (entry && isBlob(entry) && !this.#requested.has(entry.id)) this.#wanted.add(entry.id);
+    for (const entry of entries) {
+      if (entry && isBlob(entry) && !this.#sizes.has(entry.id)) this.#expected.set(entry.id, entry);
+    }
   }
 
-  /** Makes sure that the blobs are at hand. Left to itself, Git would download them one by one. */
-  async secure(entries: readonly (Entry | undefined)[]): Promise<void> {
+  /** Makes sure that the blobs are at hand. Left to itself, a partial clone would download them one by one. */
+  secure(entries: readonly (Entry | undefined)[]): Promise<void> {
     this.expect(entries);
-    const ids = [...this.#wanted];
-    this.#wanted.clear();
-    for (const id of ids) this.#requested.add(id);
-    if (ids.length > 0) this.#downloads = this.#downloads.then(() => this.download?.(ids));
-    await this.#downloads;
+    const batch = [...this.#expected.values()];
+    this.#expected.clear();
+    const measured = this.#queue.then(() => this.#measure(batch.filter(({ id }) => !this.#sizes.has(id))));
+    this.#queue = measured.catch(() => undefined);
+    return measured;
   }
 
   async *read(entries: readonly Entry[], limit: number): AsyncGenerator<Content> {
     const files = entries.filter(({ kind }) => kind === 'file');
-    const sizes = await this.#sizes(files);
-    const pieces = this.pieces(files.filter((_, index) => (sizes[index] as number) <= limit));
+    if (files.length > 0) await this.secure(files);
+    const fits = ({ id }: Entry): boolean => (this.#sizes.get(id) as number) <= limit;
+    const pieces = this.pieces(files.filter(fits));
     try {
-      let index = 0;
-      for (const { kind } of entries) {
-        if (kind !== 'file') yield 'not-regular';
-        else if ((sizes[index++] as number) > limit) yield 'too-large';
-        else yield await whole(pieces);
+      for (const entry of entries) {
+        if (entry.kind !== 'file') yield 'not-regular';
+        else yield fits(entry) ? await whole(pieces) : 'too-large';
       }
     } finally {
       await pieces.return(undefined);
@@ -64,7 +63,7 @@ export class Objects {
   /** The blobs in order, each in one piece or more, so that any size takes constant memory. */
   async *pieces(entries: readonly Entry[]): AsyncGenerator<Piece, undefined> {
     if (entries.length === 0) return;
-    await this.secure(entries);
+    if (this.isPartial) await this.secure(entries);
     let header = '';
     /** Bytes to the end of the present blob, with the line feed that follows it. */
     let left = 0;
@@ -90,11 +89,12 @@ export class Objects {
     if (index < entries.length || left > 0) throw cutOff();
   }
 
-  async #sizes(files: readonly Entry[]): Promise<number[]> {
-    if (files.length === 0) return [];
-    await this.secure(files);
-    const headers = await this.git.lines(['cat-file', '--batch-check', '--buffer'], { input: idsOf(files) });
-    return files.map((file, index) => sizeIn(headers[index] ?? '', file));
+  async #measure(blobs: readonly Entry[]): Promise<void> {
+    if (blobs.length === 0) return;
+    const input = idsOf(blobs);
+    await this.download?.(input);
+    const headers = await this.git.lines(['cat-file', '--batch-check', '--buffer'], { input });
+    for (const [index, blob] of blobs.entries()) this.#sizes.set(blob.id, sizeIn(headers[index] ?? '', blob));
   }
 }
 

@@ -17,6 +17,8 @@ export interface Location {
   isBare: boolean;
   isShallow: boolean;
   objectFormat: string;
+  /** Absent before the first commit. */
+  head?: string | undefined;
   gitFolder: string;
   /** Shared by all linked worktrees. */
   commonFolder: string;
@@ -63,6 +65,7 @@ export class Repository {
   }
 
   async findCommit(revision: string): Promise<string | undefined> {
+    if (revision === 'HEAD') return this.location.head;
     const verify = async (name: string): Promise<string | undefined> =>
       (await this.git.lines(['rev-parse', '--verify', '--quiet', '--end-of-options', name], { mayFail: true }))[0];
     // A search such as `:/fix` would take the suffix for part of its text.
@@ -142,10 +145,14 @@ export async function discover(start: string): Promise<{ git: Git; location: Loc
 async function locate(git: Git): Promise<Location> {
   const questions = ['--show-object-format', '--is-shallow-repository', '--is-inside-work-tree', '--absolute-git-dir'];
   const paths = ['--git-common-dir', '--git-path', 'index', '--git-path', 'objects', '--show-cdup'];
-  const answers = await git.lines(['rev-parse', ...questions, ...paths]).catch((error: Error) => {
-    if (!error.message.includes('not a git repository')) throw error;
-    throw new GuardError(`${git.folder} is not in a Git repository. Run the command inside one.`);
-  });
+  const head = ['--verify', '--quiet', 'HEAD^{commit}'];
+  const answers = await git
+    .lines(['rev-parse', ...questions, ...paths, ...head], { mayFail: true })
+    .catch((error: Error) => {
+      if (!error.message.includes('not a git repository')) throw error;
+      throw new GuardError(`${git.folder} is not in a Git repository. Run the command inside one.`);
+    });
+  const headId = isCommitId(answers.at(-1) ?? '') ? answers.pop() : undefined;
   const [objectFormat = '', shallow, inside, gitFolder, common, index, objects, up = ''] = answers;
   if (!(objectFormat in EMPTY_TREES && gitFolder && common && index && objects) || answers.length > 8) {
     throw unreadableOutput();
@@ -155,6 +162,7 @@ async function locate(git: Git): Promise<Location> {
     isBare: inside !== 'true',
     isShallow: shallow === 'true',
     objectFormat,
+    head: headId,
     gitFolder: resolve(gitFolder),
     commonFolder: resolve(git.folder, common),
     indexFile: resolve(git.folder, index),

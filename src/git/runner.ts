@@ -24,7 +24,7 @@ const FIXED: Environment = {
   // Replacements and grafts show other content than a push would send.
   GIT_NO_REPLACE_OBJECTS: '1',
   GIT_GRAFT_FILE: '/dev/null/none',
-  // `status` would otherwise rewrite the index.
+  // Git would otherwise refresh the index when it gets the chance.
   GIT_OPTIONAL_LOCKS: '0',
   GIT_TERMINAL_PROMPT: '0',
   LC_ALL: 'C',

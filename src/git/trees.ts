@@ -7,12 +7,14 @@ import type { Repository } from './repository.js';
 export interface GitTree extends Tree {
   readonly repo: Repository;
   changesFrom(commit: string): Promise<Change[]>;
-  /** Announces later reads, so that a partial clone can download their files along with the next. */
+  /** Announces later reads, so that one Git command can prepare them all. */
   expect(entries: readonly Entry[]): void;
 }
 
 /** A tree whose files are all Git objects. Its listing is its difference from the empty tree. */
 abstract class StoredTree implements GitTree {
+  readonly #diffs = new Map<string, Promise<Change[]>>();
+
   constructor(readonly repo: Repository) {}
 
   protected abstract diffCommand(from: string): string[];
@@ -23,7 +25,7 @@ abstract class StoredTree implements GitTree {
 
   /** With no pathspecs, the whole tree. */
   async entries(pathspecs: readonly string[]): Promise<Entry[]> {
-    return (await this.changesFrom(this.repo.emptyTree, pathspecs)).flatMap(({ after }) => after ?? []);
+    return (await this.changesFrom(this.repo.emptyTree, pathspecs)).map(({ after }) => after as Entry);
   }
 
   read(entries: readonly Entry[], limit: number): AsyncGenerator<Content> {
@@ -34,8 +36,12 @@ abstract class StoredTree implements GitTree {
     this.repo.objects.expect(entries);
   }
 
-  async changesFrom(commit: string, pathspecs: readonly string[] = []): Promise<Change[]> {
-    return parseChanges(await this.repo.git.fields([...this.diffCommand(commit), '--', ...pathspecs]));
+  changesFrom(commit: string, pathspecs: readonly string[] = []): Promise<Change[]> {
+    const command = [...this.diffCommand(commit), '--', ...pathspecs];
+    const key = command.join('\0');
+    const changes = this.#diffs.get(key) ?? this.repo.git.fields(command).then(parseChanges);
+    this.#diffs.set(key, changes);
+    return changes;
   }
 }
 

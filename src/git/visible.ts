@@ -1,12 +1,14 @@
 import { Folders } from '../files/folders.js';
 import type { Git } from './runner.js';
 
+/** The paths under Git's folder that are untracked and not ignored. A nested repository is listed as a folder. */
+export function untrackedPaths(git: Git, pathspecs: readonly string[] = []): Promise<string[]> {
+  return git.fields(['ls-files', '-z', '--others', '--exclude-standard', '--', ...pathspecs]);
+}
+
 /** The paths under Git's folder that are tracked, or untracked and not ignored, relative to that folder. */
 export async function visiblePaths(git: Git): Promise<string[]> {
-  const lists = await Promise.all([
-    git.fields(['ls-files', '-z', '--cached']),
-    git.fields(['ls-files', '-z', '--others', '--exclude-standard']),
-  ]);
+  const lists = await Promise.all([git.fields(['ls-files', '-z', '--cached']), untrackedPaths(git)]);
   // An unmerged path is listed once for each side.
   return [...new Set(lists.flat())];
 }

@@ -1,11 +1,12 @@
 import type { Content } from '../files/content.js';
-import { readBounded } from '../files/disk.js';
+import { readBounded, readListed } from '../files/disk.js';
 import { Folders } from '../files/folders.js';
 import { type Change, type Entry, kindOf, nextContent } from '../files/tree.js';
 import { RECORD_PATHSPECS } from './changes.js';
 import type { Repository } from './repository.js';
 import { unreadableOutput } from './runner.js';
 import { type GitTree, IndexTree } from './trees.js';
+import { untrackedPaths } from './visible.js';
 
 /** What is on disk at each path where that is not what the index has. */
 type Edits = Map<string, Entry | undefined>;
@@ -30,7 +31,7 @@ export class WorkingTree implements GitTree {
 
   async *read(entries: readonly Entry[], limit: number): AsyncGenerator<Content> {
     for (const [index, entry] of entries.entries()) {
-      const content = entry.kind === 'file' ? readBounded(`${this.#top}/${entry.path}`, limit) : 'not-regular';
+      const content = entry.kind === 'file' ? readListed(`${this.#top}/${entry.path}`, limit) : 'not-regular';
       if (content === 'absent' && entry.id) return yield* this.#readSparse(entries.slice(index), limit);
       yield content;
     }
@@ -76,21 +77,25 @@ export class WorkingTree implements GitTree {
   }
 
   #edited(): Promise<Edits> {
-    const options = ['--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=all'];
-    this.#edits ??= this.repo.git.fields(['status', ...options, '--', ...RECORD_PATHSPECS]).then((lines) => {
+    // Each walks the whole tree, so they run side by side.
+    this.#edits ??= Promise.all([this.#modified(), untrackedPaths(this.repo.git, RECORD_PATHSPECS)]).then((lists) => {
       const folders = new Folders(this.#top);
-      const edits: Edits = new Map();
-      for (const line of lines) {
-        if (line[2] !== ' ') throw unreadableOutput();
-        if (line[1] === ' ') continue;
-        // A nested repository is listed as a folder.
-        const path = line.slice(3).replace(/\/$/, '');
-        const stats = folders.stat(path);
-        const kind = stats && (line.endsWith('/') ? 'submodule' : kindOf(stats));
-        edits.set(path, kind && { path, kind, id: '' });
-      }
-      return edits;
+      return new Map(
+        lists.flat().map((listed) => {
+          const path = listed.replace(/\/$/, '');
+          const stats = folders.stat(path);
+          return [path, stats && { path, kind: path === listed ? kindOf(stats) : 'submodule', id: '' }];
+        }),
+      );
     });
     return this.#edits;
+  }
+
+  /** `ls-files --modified` is quicker, but looks through a symlink that has taken a folder's place. */
+  async #modified(): Promise<string[]> {
+    const options = ['--porcelain', '-z', '--untracked-files=no', '--no-renames', '--ignore-submodules=all'];
+    const lines = await this.repo.git.fields(['status', ...options, '--', ...RECORD_PATHSPECS]);
+    if (lines.some((line) => line[2] !== ' ')) throw unreadableOutput();
+    return lines.filter((line) => line[1] !== ' ').map((line) => line.slice(3));
   }
 }

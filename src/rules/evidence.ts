@@ -61,7 +61,7 @@ export class Evidence {
     const needs = this.#needs[this.#taken++] as Needs;
     const earlier: Continuation[] = [];
     for (const { path } of needs.earlier) {
-      const { record } = judge(await nextContent(this.#earlier), placeOfSidecar(path) as Place);
+      const { record } = await judge(await nextContent(this.#earlier), placeOfSidecar(path) as Place);
       if (record) earlier.push(record);
     }
     const documents: Buffer[] = [];

@@ -51,7 +51,7 @@ export function corpus({ sidecars, files }, seed) {
       tree,
       task(folderName(number), {
         ...run('latest', ['planned', 'active', 'blocked', 'completed']),
-        history: some(0, 2, (index) => execution(run(index, ['superseded', 'abandoned']))),
+        history: some(0, 2, (index) => execution({ ...run(index, ['superseded', 'abandoned']), consumed: 'unknown' })),
         text: (name) => `# ${name} of task ${number}\n${body}\n`,
       }),
     );

@@ -51,7 +51,7 @@ async function create(size) {
   return { size, repo, paths, edited, ours, allValid: `${paths.length.toLocaleString('en')} sidecars valid.` };
 }
 
-const advance = (text) => text.replace('"decisionsPending": []', '"decisionsPending": ["one more"]');
+const advance = (text, digit = '1') => text.replace('"gitCommit": null', `"gitCommit": "${digit.repeat(40)}"`);
 
 async function checks({ size, repo, paths, ours, allValid }) {
   const peers = { 'ajv-cli': ajv(repo.path, ALL_SIDECARS, paths.length), Sourcemeta: sourcemeta(repo.path, paths) };
@@ -170,7 +170,7 @@ async function records({ size, repo, ours }) {
 async function worstCases({ size, repo, paths, edited, ours, allValid }) {
   const half = paths.slice(0, paths.length / 2);
   const reviewed = repo.head;
-  await settle(repo.stage(edited(half, (text) => advance(advance(text)))));
+  await settle(repo.stage(edited(half, (text) => advance(text, '2'))));
   await row(size, 'hook, half of the sidecars staged', ours('hook pre-commit', 'valid sidecars'), {}, SLOW_RUNS);
   repo.commit();
   await row(size, '`check --ref HEAD`, half changed', ours('check --ref HEAD', allValid), {}, SLOW_RUNS);
