@@ -18,39 +18,37 @@ import { Remote } from './remote.js';
 export function evaluate(api: Api, target: Target, inputs: Inputs): Promise<Outcome> {
   return inTemporaryFolder(async ({ path }) => {
     const history = new RemoteHistory(api);
-    const remote = await Remote.open(path, repositoryUrl(), inputs.token, target.head);
-    const fetching = remote.commit(target.head);
-    const planning =
+    const opening = Remote.open(path, repositoryUrl(), inputs.token, target.head);
+    const [remote, plan] = await Promise.all([
+      opening,
       target.kind === 'pull'
         ? planPull(target, { api, history }, inputs.reviewedRef)
-        : fetching.then((head) => planCommit({ ...target, head }, { remote, history }, inputs.reviewedRef));
-    const doubt = new Doubt();
-    const [head, plan, lineages] = await Promise.all([
-      fetching,
-      planning,
-      planning.then((planned) => traceReviews(planned, history, doubt)),
+        : opening.then((opened) => planCommit(target, { remote: opened, history }, inputs.reviewedRef)),
     ]);
-    const tree = new CommitTree(remote.repo, head);
+    const { head, comparison, baseTip } = plan;
+    const reviewed = plan.cause ? [] : reviewedCommits(plan);
+    const bases = [comparison, baseTip].filter((id) => id !== undefined);
+    const doubt = new Doubt(plan.cause);
 
     // One fetch for all, as a rule. If that fails, what can be had is fetched piece by piece.
-    const bases = [plan.comparison, plan.baseTip].filter((id) => id !== undefined);
-    const others = [...bases, ...lineages.flatMap(commitsOf)];
-    await Promise.all([remote.fetch(others).catch(() => undefined), tree.list()]);
+    const [lineages] = await Promise.all([
+      traceEach(reviewed, plan, history, doubt),
+      remote.fetch([head, ...bases, ...reviewed]).catch(() => remote.fetch([head])),
+    ]);
     const hasBases = await doubt.unless(remote.fetch(bases).then(() => true));
 
-    const earlier = [plan.comparison, ...lineages.map(({ reviewed }) => reviewed)];
-    tree.expect(
-      await likelyReads(
-        tree,
-        earlier.filter((id): id is string => !!id && remote.has(id)),
-      ),
-    );
-    const inspection = await inspect(tree, {
-      parents: [hasBases ? plan.comparison : undefined],
-      baseTip: hasBases && plan.baseTip ? new CommitTree(remote.repo, plan.baseTip) : undefined,
-      audit: inputs.audit,
-      digests: true,
-    });
+    const tree = new CommitTree(remote.repo, head);
+    const earlier = [comparison, ...reviewed].filter((id): id is string => !!id && remote.has(id));
+    const [, inspection] = await Promise.all([
+      // After a failure, whatever needs a blob asks for it again.
+      remote.repo.objects.secure(await likelyReads(tree, earlier)).catch(() => undefined),
+      inspect(tree, {
+        parents: [hasBases ? comparison : undefined],
+        baseTip: hasBases && baseTip ? new CommitTree(remote.repo, baseTip) : undefined,
+        audit: inputs.audit,
+        digests: true,
+      }),
+    ]);
 
     const boundaries = new Map<string, Boundary | undefined>();
     for (const lineage of lineages) {
@@ -69,13 +67,16 @@ export function evaluate(api: Api, target: Target, inputs: Inputs): Promise<Outc
   });
 }
 
-/** How each commit that may have been reviewed stands to the head, as far as that can be told. */
-async function traceReviews(plan: Plan, history: RemoteHistory, doubt: Doubt): Promise<Lineage[]> {
-  doubt.cause = plan.cause;
-  const candidates = [plan.reviewed, ...plan.approvals.flatMap(({ isVoid, commits }) => (isVoid ? [] : commits))];
+/** Every commit that a reviewer may have read. */
+function reviewedCommits({ reviewed, approvals }: Plan): string[] {
+  const approved = approvals.flatMap(({ isVoid, commits }) => (isVoid ? [] : commits));
+  return [...new Set(reviewed ? [reviewed] : approved)];
+}
+
+async function traceEach(commits: string[], plan: Plan, history: RemoteHistory, doubt: Doubt): Promise<Lineage[]> {
   const lineages: Lineage[] = [];
-  for (const reviewed of new Set(plan.cause ? [] : candidates)) {
-    const lineage = reviewed && (await doubt.unless(trace(history, { reviewed, head: plan.head, base: plan.baseTip })));
+  for (const reviewed of commits) {
+    const lineage = await doubt.unless(trace(history, { reviewed, head: plan.head, base: plan.baseTip }));
     if (lineage) lineages.push(lineage);
   }
   return lineages;

@@ -22,7 +22,7 @@ export interface Plan {
 
 /** Collects the first failure, so that the steps which do not depend on it still run. */
 export class Doubt {
-  cause: string | undefined;
+  constructor(public cause?: string) {}
 
   async unless<T>(step: Promise<T>): Promise<T | undefined> {
     try {
@@ -67,10 +67,11 @@ export async function planCommit(
   reviewedRef: string | undefined,
 ): Promise<Plan> {
   const doubt = new Doubt();
-  let plan: Plan = { head: target.head, source: 'none', approvals: [] };
+  const head = await remote.commit(target.head);
+  let plan: Plan = { head, source: 'none', approvals: [] };
   if (target.kind === 'merge-group') plan = { ...plan, source: 'base', reviewed: target.base, comparison: target.base };
   if (target.kind === 'push') {
-    const { before, defaultBranch, head } = target;
+    const { before, defaultBranch } = target;
     const previous = before && (await doubt.unless(remote.commit(before)));
     // Without a comparison commit every sidecar counts as changed, which is safe.
     const comparison =
