@@ -5,18 +5,14 @@ import { setOutput } from '@actions/core';
 import type { CheckReport } from '../check.js';
 import { printableJson } from '../report/printable.js';
 import { isMetadataOnly } from '../report/text.js';
+import { labelsOf } from '../review/labels.js';
 import type { Review } from '../review/review.js';
 
 export function setOutputs(report: CheckReport, review: Review, head: string | undefined): void {
   const { boundary, commit } = review.chosen ?? {};
   const count = (...statuses: string[]): number =>
     report.sidecars.filter(({ status }) => statuses.includes(status)).length;
-  const labels = {
-    status: boundary?.status ?? 'UNKNOWN',
-    reviewBoundary: boundary?.reviewBoundary ?? 'UNKNOWN',
-    executionMetadata: boundary?.executionMetadata ?? 'UNKNOWN',
-    changeKind: boundary?.changeKind ?? 'UNKNOWN',
-  };
+  const labels = labelsOf(boundary);
   const metadataOnly = boundary !== undefined && isMetadataOnly(boundary);
 
   const path = join(mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), 'continuation-guard-')), 'report.json');

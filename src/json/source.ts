@@ -1,3 +1,4 @@
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Problem } from '../finding.js';
 import { type Outline, outline } from './outline.js';
 
@@ -6,7 +7,7 @@ export type JsonPath = readonly (string | number)[];
 /** The text of a JSON file. Positions are worked out only when something is wrong. */
 export class Source {
   #outline: Outline | undefined;
-  #lineStarts: number[] | undefined;
+  #lines: TextDocument | undefined;
 
   constructor(
     readonly text: string,
@@ -19,13 +20,11 @@ export class Source {
   }
 
   atOffset(offset: number, message: string, path: JsonPath = []): Problem {
-    this.#lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), (match) => match.index + 1)];
-    // An error at the very end still has to point at a character, or GitHub drops the annotation.
-    const inside = Math.max(0, Math.min(offset, this.text.trimEnd().length - 1));
-    const line = this.#lineStarts.findLastIndex((start) => start <= inside);
-    const column = inside - (this.#lineStarts[line] ?? 0);
+    // An error at the very end must still point at a character, and for Git a lone CR ends no line.
+    this.#lines ??= TextDocument.create('', 'json', 0, this.text.trimEnd().slice(0, -1).replaceAll('\r', ' '));
+    const { line, character } = this.#lines.positionAt(offset);
     const pointer = path.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
-    return { line: line + 1, column: column + 1, pointer, message };
+    return { line: line + 1, column: character + 1, pointer, message };
   }
 
   /** At the value that `path` leads to. */

@@ -42,7 +42,15 @@ function readMapping(project: Project, path: string): { document: Document; mapp
     const cause = error.code.toLowerCase().replaceAll('_', ' ');
     throw refusalAt(path, new Source(text, false).atOffset(error.pos[0], `This is not YAML (${cause}).`));
   }
-  const mapping: unknown = document.toJS({ mapAsMap: true }) ?? new Map();
+  const mapping = resolved(document, path) ?? new Map();
   if (mapping instanceof Map) return { document, mapping };
   throw new GuardError(`${path} must be a YAML mapping, with a key and a colon before each value.`);
+}
+
+function resolved(document: Document, path: string): unknown {
+  try {
+    return document.toJS({ mapAsMap: true });
+  } catch {
+    throw new GuardError(`${path} has an alias or a merge key that cannot be resolved. Write its value out.`);
+  }
 }

@@ -16,7 +16,7 @@ export function code(text: string): string {
 export function prose(sentence: string): string {
   return sentence
     .replace(/("[^"]*"|[^\s(]\S*?)([.,;:?)]*)(?=\s|$)/g, (_, word: string, stop: string) => {
-      const isPlain = /^(?:[A-Za-z]+(?:['-][A-Za-z]+)*|[\d,]{1,6}|UTF-\d+)$/.test(word);
+      const isPlain = /^(?:(?:[A-Z][A-Za-z]*|[a-z]+)(?:['-][A-Za-z]+)*|[\d,]{1,6}|UTF-\d+)$/.test(word);
       return (isPlain ? word : code(word)) + stop;
     })
     .replace(/\s/g, ' ');

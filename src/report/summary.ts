@@ -4,6 +4,7 @@ import { encodePath } from '../files/path-bytes.js';
 import { type Finding, isError } from '../finding.js';
 import type { Inspection } from '../inspection.js';
 import { grouped, plural, shortId } from '../phrases.js';
+import { labelsOf } from '../review/labels.js';
 import type { Judged, Review } from '../review/review.js';
 import { type Advice, adviceOnFindings, adviceOnReview } from './advice.js';
 import { code, fitted, link, prose, type Room, row, table } from './html.js';
@@ -20,7 +21,7 @@ export interface Outcome {
 }
 
 const SIGNS: Record<Advice['tone'], string> = { stop: '❌', unknown: '❓', read: '👀', done: '✅' };
-const FINDINGS_IN_SIGHT = 10;
+const FINDINGS_IN_SIGHT = 5;
 
 /** What to do, who approved what, what is left to read, the findings and the tasks, in at most `bytes`. */
 export function summary(outcome: Outcome, bytes: number): string {
@@ -105,14 +106,20 @@ function findings({ inspection, repositoryUrl, head }: Outcome, room: Room): str
     const { path, line, column, message } = found;
     const where = link(`${repositoryUrl}/blob/${head}/${uriPath(path)}#L${line}`, code(`${path}:${line}:${column}`));
     const age = inspection.changedPaths.has(path) ? '' : ', not from this change';
-    return `<li>${isError(found) ? SIGNS.stop : '⚠️'} ${where} <sub>${found.code}${age}</sub><br>${prose(message)}</li>`;
+    return `<li>${isError(found) ? SIGNS.stop : '⚠️'} ${where} <i>${found.code}${age}</i><br>${prose(message)}</li>`;
   };
   const [inSight, rest] = [all.slice(0, FINDINGS_IN_SIGHT), all.slice(FINDINGS_IN_SIGHT)];
   return [
-    `<h4>Findings (${grouped(all.length)})</h4>`,
+    `<h4>Findings (${grouped(all.length)}${rest.length > 0 ? `: ${countsByCode(all)}` : ''})</h4>`,
     fitted(inSight, room, ['<ul>', '</ul>'], render),
     ...(rest.length > 0 ? [folded(`${grouped(rest.length)} more`, fitted(rest, room, ['<ul>', '</ul>'], render))] : []),
   ].join('\n');
+}
+
+function countsByCode(all: readonly Finding[]): string {
+  const counts = new Map<string, number>();
+  for (const found of all) counts.set(found.code, (counts.get(found.code) ?? 0) + 1);
+  return Array.from(counts, ([name, count]) => `${grouped(count)} ${name}`).join(', ');
 }
 
 function tasks({ inspection, repositoryUrl, head }: Outcome, room: Room): string | undefined {
@@ -133,18 +140,16 @@ function tasks({ inspection, repositoryUrl, head }: Outcome, room: Room): string
 
 function footer(outcome: Outcome): string {
   const { boundary, commit } = outcome.review.chosen ?? {};
-  const labels = boundary && [
-    `compared with ${commitLink(outcome, commit)}`,
-    `workspace ${boundary.status}`,
-    `review boundary ${boundary.reviewBoundary}`,
-    `execution metadata ${boundary.executionMetadata}`,
-    boundary.changeKind,
+  const labels = labelsOf(boundary);
+  const facts = [
+    `Head: ${commitLink(outcome, outcome.head)}`,
+    `Compared with: ${commitLink(outcome, commit)}`,
+    `Workspace status: ${labels.status}`,
+    `Review boundary: ${labels.reviewBoundary}`,
+    `Execution metadata: ${labels.executionMetadata}`,
+    `Change kind: ${labels.changeKind}`,
   ];
-  const parts = [
-    `${tallyLine(reportOf(outcome.inspection))} Head ${commitLink(outcome, outcome.head)}`,
-    ...(labels ?? ['review boundary UNKNOWN']),
-  ];
-  return `<p><sub>${parts.join(' · ')}</sub></p>`;
+  return folded(tallyLine(reportOf(outcome.inspection)), `<p>${facts.join('<br>')}</p>`);
 }
 
 /** A long list is folded away, so that what follows it stays in sight. */

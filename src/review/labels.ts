@@ -41,6 +41,18 @@ export interface Comparison extends Boundary {
 
 export const WORKING_TREE = 'working-tree';
 
+type LabelName = 'status' | 'reviewBoundary' | 'executionMetadata' | 'changeKind';
+
+/** The labels of a comparison that may have failed. */
+export function labelsOf(boundary: Boundary | undefined): Record<LabelName, string> {
+  return {
+    status: boundary?.status ?? 'UNKNOWN',
+    reviewBoundary: boundary?.reviewBoundary ?? 'UNKNOWN',
+    executionMetadata: boundary?.executionMetadata ?? 'UNKNOWN',
+    changeKind: boundary?.changeKind ?? 'UNKNOWN',
+  };
+}
+
 export function metadataLabel(wasValid: boolean, isValid: boolean, bytesDiffer: boolean): MetadataLabel {
   if (!wasValid) return isValid ? 'CREATED' : 'ABSENT';
   if (!isValid) return 'REMOVED';
