@@ -33,6 +33,7 @@ export async function inspect(tree: GitTree, options: InspectOptions): Promise<I
   const comparing = Promise.resolve(options.parents).then((parents) =>
     Promise.all((parents.length > 0 ? parents : [undefined]).map((id) => tree.changesFrom(id ?? tree.repo.emptyTree))),
   );
+  comparing.then(preloadRules, () => undefined);
   const [perParent, inventory] = await Promise.all([
     comparing,
     options.onlyChanged ? inventoryAround(tree, comparing, options.alsoAbout) : Inventory.of(tree),
@@ -65,13 +66,17 @@ export async function inspect(tree: GitTree, options: InspectOptions): Promise<I
   return tally.result();
 }
 
+/** Loads what a changed sidecar will need, while Git lists and fetches. */
+function preloadRules(perParent: readonly Change[][]): void {
+  if (!perParent.some((changes) => changes.some(({ path }) => placeOfSidecar(path)))) return;
+  meanwhile(() => Promise.all([import('./audit.js'), import('./rules/secretlint.js')]));
+}
+
 async function inventoryAround(
   tree: Tree,
   comparing: Promise<Change[][]>,
   alsoAbout: readonly { path: string }[] = [],
 ): Promise<Inventory> {
   meanwhile(() => import('./audit.js'));
-  const paths = [...(await comparing).flat(), ...alsoAbout];
-  if (paths.some(({ path }) => placeOfSidecar(path))) meanwhile(() => import('./rules/secretlint.js'));
-  return Inventory.of(tree, { prefixes: prefixesAround(paths) });
+  return Inventory.of(tree, { prefixes: prefixesAround([...(await comparing).flat(), ...alsoAbout]) });
 }

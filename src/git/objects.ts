@@ -49,19 +49,38 @@ export class Objects {
     const files = entries.filter(({ kind }) => kind === 'file');
     if (files.length > 0) await this.secure(files);
     const fits = ({ id }: Entry): boolean => (this.#sizes.get(id) as number) <= limit;
-    const pieces = this.pieces(files.filter(fits));
+    const batches = this.#wholeBlobs(files.filter(fits));
     try {
+      let batch: Buffer[] = [];
       for (const entry of entries) {
         if (entry.kind !== 'file') yield 'not-regular';
-        else yield fits(entry) ? await whole(pieces) : 'too-large';
+        else if (!fits(entry)) yield 'too-large';
+        else {
+          while (batch.length === 0) batch = (await batches.next()).value ?? failCutOff();
+          yield batch.shift() as Buffer;
+        }
       }
     } finally {
-      await pieces.return(undefined);
+      await batches.return(undefined);
     }
   }
 
-  /** The blobs in order, each in one piece or more, so that any size takes constant memory. */
-  async *pieces(entries: readonly Entry[]): AsyncGenerator<Piece, undefined> {
+  async *#wholeBlobs(entries: readonly Entry[]): AsyncGenerator<Buffer[], undefined> {
+    let begun: Buffer[] = [];
+    for await (const pieces of this.pieces(entries)) {
+      const blobs: Buffer[] = [];
+      for (const { bytes, last } of pieces) {
+        begun.push(bytes);
+        if (!last) continue;
+        blobs.push(begun.length === 1 ? bytes : Buffer.concat(begun));
+        begun = [];
+      }
+      yield blobs;
+    }
+  }
+
+  /** The blobs in order, in as many pieces at a time as Git has printed, so that any size takes constant memory. */
+  async *pieces(entries: readonly Entry[]): AsyncGenerator<Piece[], undefined> {
     if (entries.length === 0) return;
     if (this.isPartial) await this.secure(entries);
     let header = '';
@@ -69,6 +88,7 @@ export class Objects {
     let left = 0;
     let index = 0;
     for await (const chunk of this.git.stream(['cat-file', '--batch', '--buffer'], { input: idsOf(entries) })) {
+      const pieces: Piece[] = [];
       for (let at = 0; at < chunk.length; ) {
         if (left === 0) {
           const end = chunk.indexOf(10, at);
@@ -81,12 +101,13 @@ export class Objects {
           const count = Math.min(left, chunk.length - at);
           left -= count;
           const bytes = chunk.subarray(at, at + count - Number(left === 0));
-          yield { entry: entries[index - 1] as Entry, bytes, last: left === 0 };
+          pieces.push({ entry: entries[index - 1] as Entry, bytes, last: left === 0 });
           at += count;
         }
       }
+      yield pieces;
     }
-    if (index < entries.length || left > 0) throw cutOff();
+    if (index < entries.length || left > 0) failCutOff();
   }
 
   async #measure(blobs: readonly Entry[]): Promise<void> {
@@ -134,16 +155,6 @@ function sizeIn(header: string, entry: Entry | undefined): number {
   throw new GuardError(`Git does not have the content of ${entry?.path}. Fetch again, or run git fsck.`);
 }
 
-async function whole(pieces: AsyncGenerator<Piece, undefined>): Promise<Buffer> {
-  const parts: Buffer[] = [];
-  for (;;) {
-    const { value } = await pieces.next();
-    if (!value) throw cutOff();
-    if (value.last) return parts.length === 0 ? value.bytes : Buffer.concat([...parts, value.bytes]);
-    parts.push(value.bytes);
-  }
-}
-
-function cutOff(): GuardError {
-  return new GuardError('The output of git cat-file was cut off. Run the command again.');
+function failCutOff(): never {
+  throw new GuardError('The output of git cat-file was cut off. Run the command again.');
 }

@@ -44,12 +44,14 @@ export async function commitManifest(tree: CommitTree, root: string, blocked: re
   }
   const manifest: Manifest = new Map();
   let running: ReturnType<typeof newHash> | undefined;
-  for await (const { entry, bytes, last } of tree.repo.objects.pieces(entries)) {
-    running ??= newHash().update(`${entry.kind}\0`);
-    running.update(bytes);
-    if (!last) continue;
-    manifest.set(entry.path.slice(root.length), { fingerprint: finish(running) });
-    running = undefined;
+  for await (const pieces of tree.repo.objects.pieces(entries)) {
+    for (const { entry, bytes, last } of pieces) {
+      running ??= newHash().update(`${entry.kind}\0`);
+      running.update(bytes);
+      if (!last) continue;
+      manifest.set(entry.path.slice(root.length), { fingerprint: finish(running) });
+      running = undefined;
+    }
   }
   for (const path of foldersAbove([...manifest.keys()])) manifest.set(path, { fingerprint: FOLDER });
   return manifest;

@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { start, temporary } from '../support/process.ts';
 
 const RUNS = Number(process.env.BENCH_RUNS ?? 9);
-const memoryFile = join(temporary(), 'memory');
+const [memoryFile, outputFile] = ['memory', 'output'].map((name) => join(temporary(), name));
 
 /** GNU time, which gives the peak of the largest process in a run. */
 const WITH_MEMORY = ['time', '--format=%M', `--output=${memoryFile}`];
@@ -13,10 +13,13 @@ export const median = (values) => values.toSorted((a, b) => a - b)[values.length
 /** A contender that runs one command. `did` must confirm from the result that it did the job. */
 export const command = (cwd, args, did) => async (prefix) => {
   const [first, ...rest] = [...prefix, ...args];
-  const result = await start(first, rest, { cwd });
+  // Into a file, since ajv-cli exits before a pipe has taken all that it printed.
+  const file = openSync(outputFile, 'w');
+  const { code } = await start(first, rest, { cwd, stdio: ['ignore', file, file] });
+  closeSync(file);
   return () => {
-    if (!did(result))
-      throw new Error(`${args.slice(0, 5).join(' ')} did not do its job:\n${result.output.slice(0, 1000)}`);
+    const output = readFileSync(outputFile, 'utf8');
+    if (!did({ code, output })) throw new Error(`${args.slice(0, 5).join(' ')} failed:\n${output.slice(0, 1000)}`);
   };
 };
 

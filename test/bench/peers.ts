@@ -21,7 +21,7 @@ export const ajv = (cwd, files, count) =>
   command(
     cwd,
     [process.execPath, join(FOLDER, 'node_modules/ajv-cli/dist/index.js'), 'validate', '-s', SCHEMA, '-d', files],
-    ({ code, stdout }) => code === 0 && stdout.match(/ valid$/gm).length === count,
+    ({ code, output }) => code === 0 && output.match(/ valid$/gm).length === count,
   );
 
 /** The native binary itself, without its Node launcher, in its fastest mode, and with the files already listed. */

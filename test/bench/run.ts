@@ -63,7 +63,7 @@ async function checks({ size, repo, paths, ours, allValid }) {
   const library = command(
     repo.path,
     [process.execPath, '-e', program],
-    ({ stdout }) => Number(stdout) === paths.length,
+    ({ output }) => Number(output) === paths.length,
   );
   await row(size, 'library `check()`', library, { 'ajv-cli': peers['ajv-cli'] });
 }
@@ -97,8 +97,9 @@ async function action({ size, repo, paths, edited, ours }) {
   repo.branch('feature').commit({ ...edited([paths[3]], advance), 'notes.txt': 'feature\n' });
   const reviewed = hub.approve('alice').commit.oid;
   repo.commit(edited([paths[3]], (text) => text));
+  const payload = hub.pullPayload();
   const job = async (prefix) => {
-    const { outputs, log } = await hub.run({}, { node: [...prefix, process.execPath] });
+    const { outputs, log } = await hub.run({}, { payload, node: [...prefix, process.execPath] });
     return () => {
       if (outputs['metadata-only'] !== 'true' || Number(outputs['sidecar-count']) !== paths.length)
         throw new Error(log);

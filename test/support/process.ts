@@ -68,8 +68,8 @@ export function mustRun(command, args, options) {
 export function start(command, args, { env, ...options } = {}) {
   const child = spawn(command, args, { env: { ...ENV, ...env }, stdio: ['ignore', 'pipe', 'pipe'], ...options });
   const [stdout, stderr] = [[], []];
-  child.stdout.on('data', (piece) => stdout.push(piece));
-  child.stderr.on('data', (piece) => stderr.push(piece));
+  child.stdout?.on('data', (piece) => stdout.push(piece));
+  child.stderr?.on('data', (piece) => stderr.push(piece));
   const done = new Promise((resolve, reject) => {
     child.on('error', reject);
     child.on('close', (code) => resolve(resultOf(code, String(Buffer.concat(stdout)), String(Buffer.concat(stderr)))));
