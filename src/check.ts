@@ -1,11 +1,10 @@
-import { type Finding, isError } from './finding.js';
 import { forkPoint } from './git/history.js';
 import { type Repository, withRepository } from './git/repository.js';
 import { CommitTree, IndexTree } from './git/trees.js';
 import { WorkingTree } from './git/working-tree.js';
 import { GuardError } from './guard-error.js';
 import { inspect, type Parents } from './inspect.js';
-import type { Inspection, SidecarState } from './inspection.js';
+import { type CheckReport, reportOf } from './inspection.js';
 
 export interface CheckOptions {
   /** Any folder in the repository. The default is the current one. */
@@ -20,15 +19,6 @@ export interface CheckOptions {
   audit?: boolean;
 }
 
-export interface CheckReport {
-  /** Whether there is no finding of severity `error`. */
-  ok: boolean;
-  sidecars: SidecarState[];
-  findings: Finding[];
-  /** Files named `continuation.json` that are excluded, or belong to some other tool. */
-  skipped: string[];
-}
-
 /** Validates every sidecar in the working tree, the index or a commit. */
 export function check(options: CheckOptions = {}): Promise<CheckReport> {
   return withRepository(options.cwd, (repo) => checkRepository(repo, options, true));
@@ -40,10 +30,6 @@ export async function checkRepository(repo: Repository, options: CheckOptions, d
   const commit = ref === undefined ? undefined : await repo.commit(ref);
   const tree = commit ? new CommitTree(repo, commit) : new (staged ? IndexTree : WorkingTree)(repo);
   return reportOf(await inspect(tree, { parents: comparisonCommits(repo, commit, since), audit, digests }));
-}
-
-export function reportOf({ sidecars, findings, skipped }: Inspection): CheckReport {
-  return { ok: !findings.some(isError), sidecars, findings, skipped };
 }
 
 async function comparisonCommits(repo: Repository, commit?: string, since?: string): Promise<Parents> {

@@ -1,10 +1,10 @@
-export { type CheckOptions, type CheckReport, check } from './check.js';
+export { type CheckOptions, check } from './check.js';
 export type { Finding, RuleCode, Severity, StructuralCode } from './finding.js';
 export type { Checkpoint } from './generated/checkpoint.js';
 export type { Handoff } from './generated/handoff.js';
 export type { Continuation } from './generated/sidecar.js';
 export { GuardError } from './guard-error.js';
-export type { SidecarState } from './inspection.js';
+export type { CheckReport, SidecarState } from './inspection.js';
 export { type CheckpointOptions, createCheckpoint } from './local/checkpoint-create.js';
 export { type Resumption, resumeCheckpoint } from './local/checkpoint-resume.js';
 export { type Purge, purgeHandoffs } from './local/handoff-purge.js';

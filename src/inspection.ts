@@ -1,5 +1,5 @@
 import type { Change } from './files/tree.js';
-import { byPath, type Finding, listed } from './finding.js';
+import { byPath, type Finding, isError, listed } from './finding.js';
 import type { Execution } from './generated/sidecar.js';
 import type { Inventory, Reading } from './inventory.js';
 import type { Status } from './sidecar/verdict.js';
@@ -31,6 +31,19 @@ export interface Inspection {
   declared: Map<string, Declared>;
   changes: Change[];
   inventory: Inventory;
+}
+
+export interface CheckReport {
+  /** Whether there is no finding of severity `error`. */
+  ok: boolean;
+  sidecars: SidecarState[];
+  findings: Finding[];
+  /** Files named `continuation.json` that are excluded, or belong to some other tool. */
+  skipped: string[];
+}
+
+export function reportOf({ sidecars, findings, skipped }: Inspection): CheckReport {
+  return { ok: !findings.some(isError), sidecars, findings, skipped };
 }
 
 /** Builds an `Inspection` from readings, and keeps none of their text. */

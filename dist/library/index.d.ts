@@ -1,3 +1,7 @@
+/** The tool could not do its job. The message is one line with the cause and the remedy, and no record text. */
+export declare class GuardError extends Error {
+	readonly name = "GuardError";
+}
 export type StructuralCode = "too-large" | "encoding" | "syntax" | "schema" | "identity" | "unsupported-version" | "misplaced" | "not-regular-file" | "duplicate-task" | "blocked-path" | "unusable-policy";
 export type RuleCode = "secret" | "duplicate-key" | "capsule-drift" | "budget-reset" | "run-rewritten" | "local-state";
 export type Severity = "error" | "warning";
@@ -15,10 +19,6 @@ export interface Finding extends Problem {
 	severity: Severity;
 	/** Relative to the repository root. */
 	path: string;
-}
-/** The tool could not do its job. The message is one line with the cause and the remedy, and no record text. */
-export declare class GuardError extends Error {
-	readonly name = "GuardError";
 }
 type Execution = {
 	/**
@@ -304,6 +304,14 @@ export interface SidecarState {
 	continuationDigest: string | null;
 	changed: boolean;
 }
+export interface CheckReport {
+	/** Whether there is no finding of severity `error`. */
+	ok: boolean;
+	sidecars: SidecarState[];
+	findings: Finding[];
+	/** Files named `continuation.json` that are excluded, or belong to some other tool. */
+	skipped: string[];
+}
 export interface CheckOptions {
 	/** Any folder in the repository. The default is the current one. */
 	cwd?: string;
@@ -315,14 +323,6 @@ export interface CheckOptions {
 	since?: string;
 	/** Apply the content rules to every sidecar, not only the changed ones. */
 	audit?: boolean;
-}
-export interface CheckReport {
-	/** Whether there is no finding of severity `error`. */
-	ok: boolean;
-	sidecars: SidecarState[];
-	findings: Finding[];
-	/** Files named `continuation.json` that are excluded, or belong to some other tool. */
-	skipped: string[];
 }
 /** Validates every sidecar in the working tree, the index or a commit. */
 export declare function check(options?: CheckOptions): Promise<CheckReport>;

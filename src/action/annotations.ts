@@ -1,5 +1,5 @@
-import { reportOf } from '../check.js';
 import { isError } from '../finding.js';
+import { reportOf } from '../inspection.js';
 import { adviceOnReview } from '../report/advice.js';
 import { byUrgency, type Outcome } from '../report/summary.js';
 import { findingLine, isMetadataOnly, ONLY_METADATA, tallyLine } from '../report/text.js';

@@ -2,7 +2,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setOutput } from '@actions/core';
-import type { CheckReport } from '../check.js';
+import type { CheckReport } from '../inspection.js';
 import { printableJson } from '../report/printable.js';
 import { isMetadataOnly } from '../report/text.js';
 import { labelsOf } from '../review/labels.js';

@@ -1,13 +1,15 @@
 import { summary as jobSummary } from '@actions/core';
-import { reportOf } from '../check.js';
+import { meanwhile } from '../git/meanwhile.js';
+import { inTemporaryFolder } from '../git/repository.js';
 import { messageOf } from '../guard-error.js';
+import { reportOf } from '../inspection.js';
 import { type Outcome, summary } from '../report/summary.js';
 import { annotate } from './annotations.js';
 import { Api } from './api.js';
 import { updateComment } from './comment.js';
 import { dismissStale } from './dismiss.js';
-import { evaluate } from './evaluate.js';
-import { readTarget, type Target } from './event.js';
+import { readTarget, repositoryUrl, type Target } from './event.js';
+import { gather } from './gather.js';
 import type { Inputs } from './inputs.js';
 import type { Log } from './log.js';
 import { setEmptyOutputs, setOutputs } from './outputs.js';
@@ -27,7 +29,7 @@ export async function run(inputs: Inputs, log: Log): Promise<void> {
 
   const hasStatus = inputs.reviewStatus !== 'off' && (target.kind === 'pull' || target.kind === 'merge-group');
   const post = hasStatus ? statusPoster(api, log, target.head) : undefined;
-  const outcome = await evaluate(api, target, inputs).catch(async (error: unknown) => {
+  const outcome = await outcomeOf(api, target, inputs).catch(async (error: unknown) => {
     await post?.(unknownStatus(messageOf(error)));
     throw error;
   });
@@ -39,6 +41,19 @@ export async function run(inputs: Inputs, log: Log): Promise<void> {
   await tryWrite(log, 'The job summary', '', () => jobSummary.addRaw(summary(outcome, LONGEST_SUMMARY)).write());
   annotate(log, outcome, inputs.failOn);
   setOutputs(reportOf(outcome.inspection), outcome.review, outcome.head);
+}
+
+function outcomeOf(api: Api, target: Target, inputs: Inputs): Promise<Outcome> {
+  return inTemporaryFolder(async ({ path }) => {
+    const loading = meanwhile(() => import('./evaluate.js'));
+    const gathered = await gather(path, api, target, inputs);
+    const verdicts = await (await loading).evaluate(gathered, inputs);
+    return {
+      ...verdicts,
+      repositoryUrl: repositoryUrl(),
+      pullRequest: target.kind === 'pull' ? target.number : undefined,
+    };
+  });
 }
 
 /** A run for an older head must not dismiss, or speak over, what belongs to the newer one. */

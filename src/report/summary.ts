@@ -1,8 +1,7 @@
-import { reportOf } from '../check.js';
 import { digestOf } from '../files/hash.js';
 import { encodePath } from '../files/path-bytes.js';
 import { type Finding, isError } from '../finding.js';
-import type { Inspection } from '../inspection.js';
+import { type Inspection, reportOf } from '../inspection.js';
 import { grouped, plural, shortId } from '../phrases.js';
 import { labelsOf } from '../review/labels.js';
 import type { Judged, Review } from '../review/review.js';

@@ -1,5 +1,5 @@
-import type { CheckReport } from '../check.js';
 import { type Finding, isError, position, type Severity } from '../finding.js';
+import type { CheckReport } from '../inspection.js';
 import { plural, shortId } from '../phrases.js';
 import type { Boundary, Comparison } from '../review/labels.js';
 import { printable } from './printable.js';

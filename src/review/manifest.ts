@@ -18,6 +18,7 @@ export type Manifest = Map<string, Item>;
 
 export const FOLDER = 'dir';
 export const MISSING = 'missing';
+const ENTRIES_PER_UPDATE = 256;
 
 /** The manifest of these paths under a folder. No symlink is followed. */
 export function diskManifest(root: string, paths: readonly string[]): Manifest {
@@ -70,7 +71,12 @@ export function workspaceDigest(manifest: Manifest, leaveOut?: string): string {
 
 function digestOver(manifest: Manifest, leaveOut: string | undefined, describe: (item: Item) => string): string {
   const paths = [...manifest.keys()].filter((path) => path !== leaveOut).sort();
-  return digestOf(paths.map((path) => `${path}\0${describe(manifest.get(path) as Item)}\0`).join(''));
+  const running = newHash();
+  for (let start = 0; start < paths.length; start += ENTRIES_PER_UPDATE) {
+    const some = paths.slice(start, start + ENTRIES_PER_UPDATE);
+    running.update(some.map((path) => `${path}\0${describe(manifest.get(path) as Item)}\0`).join(''));
+  }
+  return finish(running);
 }
 
 function itemAt(path: string, stats: Stats | undefined): Item {

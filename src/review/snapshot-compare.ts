@@ -18,16 +18,14 @@ import { blockedStamps, COPY_NAME, examine, readRecord, storeOf } from './snapsh
 import { workspacePaths } from './workspace.js';
 
 /** A side's files by path from the repository root, each with all that tells it from another version. */
-type Files = Map<string, { entry: Entry; isExecutable: boolean }>;
+type Files = Map<string, Entry & { isExecutable: boolean }>;
 
 export async function compareWithSnapshot(repo: Repository, snapshotId: string): Promise<Comparison> {
-  const { record, copy, manifest } = openIntact(repo, snapshotId);
+  const { record, copy, files: before } = openIntact(repo, snapshotId);
   const { root, taskId } = record;
   const live = join(repo.requireWorkingTree(), root, '.');
   const { readable, blocked } = await workspacePaths(repo, live, blockedPatternsOnDisk(live));
 
-  const executables = new Set(record.executables);
-  const before = filesOf(root, manifest, record.blocked, (path) => executables.has(path));
   const now = filesOf(
     root,
     diskManifest(live, readable),
@@ -36,14 +34,9 @@ export async function compareWithSnapshot(repo: Repository, snapshotId: string):
   );
   const changes = [...new Set([...before.keys(), ...now.keys()])]
     .filter((path) => !isDeepStrictEqual(before.get(path), now.get(path)))
-    .map((path): Change => ({ path, before: before.get(path)?.entry, after: now.get(path)?.entry }));
+    .map((path): Change => ({ path, before: before.get(path), after: now.get(path) }));
 
-  const treeOf = (folder: string, files: Files): FolderTree =>
-    new FolderTree(
-      folder,
-      Array.from(files.values(), ({ entry }) => entry),
-      root,
-    );
+  const treeOf = (folder: string, files: Files): FolderTree => new FolderTree(folder, [...files.values()], root);
   const configFile = readBounded(join(repo.requireWorkingTree(), CONFIG_PATH), DOCUMENT_LIMIT);
   const config = await parseConfig(configFile === 'absent' ? undefined : configFile);
   const boundary = await judgeBoundary({
@@ -57,10 +50,7 @@ export async function compareWithSnapshot(repo: Repository, snapshotId: string):
   return { reviewed: snapshotId, head: WORKING_TREE, base: null, ...boundary, notes };
 }
 
-function openIntact(
-  repo: Repository,
-  snapshotId: string,
-): { record: SnapshotRecord; copy: string; manifest: Manifest } {
+function openIntact(repo: Repository, snapshotId: string): { record: SnapshotRecord; copy: string; files: Files } {
   const store = storeOf(repo);
   const name = /^SNAPSHOT:([0-9a-f]{20})$/.exec(snapshotId)?.[1];
   if (!name || !statOf(join(store, name))) {
@@ -70,7 +60,10 @@ function openIntact(
   const copy = join(store, name, COPY_NAME);
   if (record && statOf(copy)?.isDirectory()) {
     const { manifest, digests, rootStamp } = examine(copy, record.missing, record.metadataPath);
-    if (rootStamp === record.rootStamp && isDeepStrictEqual(digests, record.digests)) return { record, copy, manifest };
+    if (rootStamp === record.rootStamp && isDeepStrictEqual(digests, record.digests)) {
+      const executables = new Set(record.executables);
+      return { record, copy, files: filesOf(record.root, manifest, record.blocked, (path) => executables.has(path)) };
+    }
   }
   throw new GuardError(
     `${snapshotId} fails its integrity check: something wrote inside it. Take a new snapshot, and review that.`,
@@ -85,7 +78,7 @@ function filesOf(
 ): Files {
   const files: Files = new Map();
   const add = (path: string, kind: Entry['kind'], id: string, executable = false): void => {
-    files.set(root + path, { entry: { path: root + path, kind, id }, isExecutable: executable });
+    files.set(root + path, { path: root + path, kind, id, isExecutable: executable });
   };
   for (const [path, item] of manifest) {
     const { fingerprint, stats } = item;

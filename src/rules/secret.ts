@@ -4,7 +4,8 @@ import { publicPath } from './rule.js';
 
 /** No rule matches across this, so many records can share one run of secretlint. */
 const BETWEEN_RECORDS = '\n\0\n';
-const BATCH_LENGTH = 1 << 18;
+/** A larger batch outlives the young generation of the heap, which doubles the memory and saves no time. */
+const BATCH_LENGTH = 1 << 14;
 const REMEDY = 'Remove it, and revoke it if it was ever pushed.';
 
 /** Passes on each item with the credentials in its text. secretlint is loaded once there is some to scan. */
