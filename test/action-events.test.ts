@@ -172,3 +172,29 @@ test.each([
   expect([run.code, run.stderr, run.outputs.valid]).toEqual([1, '', 'false']);
   expect(run.annotations).toEqual([{ level: 'error', message: expect.stringContaining(`The input ${name} `) }]);
 });
+
+describe('the `pull-request` input', () => {
+  test("takes the head that the job pushed, not its event's", async () => {
+    const { repo, hub } = await approved();
+    const payload = hub.pullPayload();
+    repo.commit({ 'unread.txt': '' });
+    const run = await hub.run({ ...STATUS, 'pull-request': hub.number }, { payload });
+    expect([run.outputs['change-kind'], hub.status.state]).toEqual(['REWORK', 'pending']);
+  });
+
+  test('has no say in a merge group', async () => {
+    const { repo, hub } = await approved();
+    const merge_group = { base_sha: hub.tip('main'), head_sha: repo.branch('queue').commit({ [SIDECAR]: '{' }) };
+    const run = await hub.run({ 'pull-request': hub.number }, { event: 'merge_group', payload: { merge_group } });
+    expect(run.outputs.valid).toBe('false');
+    expect(run.log).not.toContain('Nobody has approved');
+  });
+});
+
+test('a closed pull request gets no status, dismissal or comment', async () => {
+  const { repo, hub, approval } = await approved();
+  repo.commit({ 'unread.txt': '' });
+  const payload = { pull_request: { ...hub.pullPayload().pull_request, state: 'closed' } };
+  await hub.run({ ...STATUS, 'dismiss-stale': true, comment: true }, { payload });
+  expect([hub.statuses, approval.state, hub.comments]).toEqual([[], 'APPROVED', []]);
+});

@@ -151,3 +151,28 @@ test.runIf(POSIX)('a Git too old for the merge is UNKNOWN', async () => {
     cause: expect.stringContaining('Git 2.38'),
   });
 });
+
+test('with GraphQL down, a pull request that is given by number still loses its success', async () => {
+  const { repo, hub } = await approved();
+  hub.statuses.push({ sha: repo.head, state: 'success' });
+  breakAt(hub, ({ path }) => path.endsWith('/graphql'), FAULTS['fails with 500']);
+  const run = await hub.run(
+    { ...STATUS, 'pull-request': hub.number },
+    { ...IMPATIENT, event: 'workflow_run', payload: {} },
+  );
+  expect([hub.status.state, run.outputs['sidecar-count']]).toEqual(['error', '2']);
+});
+
+test("a run that fails replaces the last one's comment, and says why in the summary", async () => {
+  const { repo, hub } = await approved();
+  await hub.run({ comment: true });
+  repo.commit({ '.continuation-guard.json': '{"exclude":[],}' });
+  const { summary } = await hub.run({ comment: true });
+  for (const text of [summary, hub.comments[0].body]) expect(text).toMatch(/Do not rely.*trailing comma/s);
+});
+
+test('a token with a line break in it is refused, and not quoted', async () => {
+  const { hub } = await approved();
+  const { code, log } = await hub.run({ 'github-token': 'PRIVATE\nPRIVATE' });
+  expect([code, log.includes('line break'), log.includes('PRIVATE')]).toEqual([1, true, false]);
+});

@@ -146,3 +146,10 @@ describe('the comment', () => {
     expect(hub.comments).toEqual([]);
   });
 });
+
+test("once the base has moved, the links lead to the pull request's own diff", async () => {
+  const { repo, hub } = await approved();
+  repo.commitOn('main', { 'readme.txt': 'newer\n' });
+  repo.git('merge', '--strategy=ours', '--no-edit', 'main');
+  expect((await hub.run()).summary).toMatch(/pull\/7\/files#diff-\w+"><code>readme.txt/);
+});

@@ -157,3 +157,13 @@ describe('the working tree as head', () => {
     expect(current(repo, 'HEAD').changeKind).toBe('NO_CHANGE');
   });
 });
+
+test('the working tree is not compared in the middle of a merge, which may undo the base', () => {
+  const repo = feature();
+  repo.commitOn('main', { 'readme.txt': 'newer\n' });
+  repo.git('merge', '--strategy=ours', '--no-commit', 'main');
+  expect(repo.guard('current', 'HEAD', '--base', 'main')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('merge is under way'),
+  });
+});

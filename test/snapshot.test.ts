@@ -243,3 +243,19 @@ test('prune keeps the newest, and deletes only what is ours', () => {
   repo.guard('snapshot', 'prune', '--keep', '1');
   expect(readdirSync(repo.at(STORE)).sort()).toEqual([...foreign, basename(dirname(made[6]))].sort());
 });
+
+test.each([
+  ['a file that a sparse checkout skips', 'src/a.txt', '100644'],
+  ["a submodule's pointer", 'sub', '160000'],
+])('%s is to be reviewed if it changes after a snapshot', (_name, path, mode) => {
+  const repo = Repo.create(task(A));
+  const point = (digit) => {
+    repo.git('update-index', '--add', '--cacheinfo', `${mode},${digit.repeat(40)},${path}`);
+    if (mode === '100644') repo.git('update-index', '--skip-worktree', path);
+  };
+  point('1');
+  const { snapshotId } = repo.guard('snapshot', 'create', 'TASK-001', '--json').json;
+  expect(repo.guard('current', snapshotId).code).toBe(0);
+  point('2');
+  expect(repo.guard('current', snapshotId, '--json').json.filesToReview).toEqual([path]);
+});

@@ -10,12 +10,12 @@ import type { Log } from './log.js';
 const MOST_LOGGED = 1000;
 
 /** Writes the log and the annotations, and fails the step if `fail-on` says so. */
-export function annotate(log: Log, { inspection, review }: Outcome, failOn: Inputs['failOn']): void {
+export function annotate(log: Log, { inspection, review, pullRequest }: Outcome, failOn: Inputs['failOn']): void {
   const findings = byUrgency(inspection);
   const tally = tallyLine(reportOf(inspection));
   log.lines([...findings.slice(0, MOST_LOGGED).map((found) => findingLine(found)), tally]);
 
-  const { sentence } = adviceOnReview(review);
+  const { sentence } = adviceOnReview(review, !!pullRequest);
   const boundary = review.chosen?.boundary;
   if (review.cause) log.annotate('warning', `The review state is UNKNOWN. ${review.cause}`);
   else if (boundary && isMetadataOnly(boundary)) {

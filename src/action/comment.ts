@@ -1,4 +1,4 @@
-import { type Outcome, summary } from '../report/summary.js';
+import type { Outcome } from '../report/summary.js';
 import { touchedFolders } from '../sidecar/impact.js';
 import type { Api } from './api.js';
 import type { Log } from './log.js';
@@ -12,25 +12,31 @@ interface CommentNode {
 }
 
 const MARKER = '<!-- continuation-guard -->';
-const LONGEST_COMMENT = 65_000;
+export const LONGEST_COMMENT = 65_000;
 
 /** Keeps one comment up to date. Anyone can paste the marker, so the author must be ours too. */
-export async function updateComment(api: Api, log: Log, pullRequest: number, outcome: Outcome): Promise<void> {
-  const body = `${MARKER}\n\n${summary(outcome, LONGEST_COMMENT)}`;
+export async function updateComment(
+  api: Api,
+  log: Log,
+  pullRequest: number,
+  text: string,
+  mayCreate: boolean,
+): Promise<void> {
+  const body = `${MARKER}\n\n${text}`;
   // A write whose answer was lost may have been made, so each try looks again first.
   const upsert = async (): Promise<void> => {
     const comments = await api.pullList<CommentNode>(pullRequest, 'comments', 'fullDatabaseId body viewerDidAuthor');
     const ours = comments.find((comment) => comment.viewerDidAuthor && comment.body.startsWith(MARKER));
     if (ours && ours.body.trim() !== body.trim()) {
       await api.restOnce('PATCH /issues/comments/{comment_id}', { comment_id: ours.fullDatabaseId, body });
-    } else if (!ours && isWorthSaying(outcome)) {
+    } else if (!ours && mayCreate) {
       await api.restOnce('POST /issues/{issue_number}/comments', { issue_number: pullRequest, body });
     }
   };
   await tryWrite(log, 'The comment', 'pull-requests: write', () => retrying(upsert));
 }
 
-function isWorthSaying({ inspection, review }: Outcome): boolean {
+export function isWorthSaying({ inspection, review }: Outcome): boolean {
   return (
     touchedFolders(inspection.changes).size > 0 ||
     inspection.findings.length > 0 ||

@@ -10,6 +10,8 @@ import type { Inputs } from './inputs.js';
 import { likelyReads } from './likely-reads.js';
 import type { Plan } from './plan.js';
 
+type Compared = Pick<Judged, 'boundary' | 'hasBaseMoved'>;
+
 /** Validates the head and holds it against its reviews. It fails only if the head's files cannot be read. */
 export async function evaluate(
   { remote, plan, lineages, doubt }: Gathered,
@@ -30,24 +32,20 @@ export async function evaluate(
     }),
   ]);
 
-  const boundaries = new Map<string, Boundary | undefined>();
+  const boundaries = new Map<string, Compared>();
   for (const lineage of lineages) {
     const compare = (): Promise<Boundary> =>
       compareCommits({ tree, inventory: inspection.inventory }, lineage, inputs.tasks);
-    boundaries.set(lineage.reviewed, await doubt.unless(remote.fetch(commitsOf(lineage)).then(compare)));
+    const boundary = await doubt.unless(remote.fetch(commitsOf(lineage)).then(compare));
+    boundaries.set(lineage.reviewed, { boundary, hasBaseMoved: lineage.movedTo !== undefined });
   }
   return { inspection, review: reviewOf(plan, boundaries, doubt.cause, inputs), head: plan.head };
 }
 
-function reviewOf(
-  plan: Plan,
-  boundaries: Map<string, Boundary | undefined>,
-  failure: string | undefined,
-  inputs: Inputs,
-): Review {
+function reviewOf(plan: Plan, boundaries: Map<string, Compared>, failure: string | undefined, inputs: Inputs): Review {
   /** Of the commits that a reviewer may have read, the one that leaves the most to review. */
   const judge = (commits: readonly string[]): Judged => {
-    const results = commits.map((commit) => ({ commit, boundary: boundaries.get(commit) }));
+    const results = commits.map((commit) => ({ commit, ...boundaries.get(commit) }));
     const worst = results.sort(leastToReviewFirst).at(-1);
     if (!worst?.boundary) return { commit: worst?.commit, state: 'unknown' };
     const { reviewBoundary, changeKind } = worst.boundary;

@@ -11,8 +11,19 @@ export interface PullRequest {
 
 /** What a run is about. */
 export type Target = { head: string } & (
-  | { kind: 'pull'; number: number /** As it is now, which the event may not show. */; present: Promise<PullRequest> }
-  | { kind: 'push'; before: string | undefined /** Unless it is the pushed one. */; defaultBranch: string | undefined }
+  | {
+      kind: 'pull';
+      number: number;
+      /** As it is now, which the event may not show. */
+      present: Promise<PullRequest>;
+      isClosed: boolean;
+    }
+  | {
+      kind: 'push';
+      before: string | undefined;
+      /** Unless it is the pushed one. */
+      defaultBranch: string | undefined;
+    }
   | { kind: 'merge-group'; base: string }
   | { kind: 'commit' }
 );
@@ -27,16 +38,6 @@ export function repositoryUrl(): string {
 /** Undefined for a deleted branch, which has nothing to validate. */
 export async function readTarget(api: Api, asked: number | undefined): Promise<Target | undefined> {
   const { eventName, payload } = context;
-  const own = PULL_EVENTS.includes(eventName) ? payload.pull_request : undefined;
-  const number = asked ?? own?.number;
-  if (number) {
-    const present = api.pull<PullRequest>(number, 'headRefOid baseRef { target { oid } }');
-    // Whoever needs it deals with its failure.
-    present.catch(() => undefined);
-    const head = number === own?.number ? own.head?.sha : (await present).headRefOid;
-    return { kind: 'pull', number, present, head: commitId(head) };
-  }
-  if (PULL_EVENTS.includes(eventName)) throw unusableEvent();
   if (eventName === 'merge_group') {
     return {
       kind: 'merge-group',
@@ -44,6 +45,7 @@ export async function readTarget(api: Api, asked: number | undefined): Promise<T
       base: commitId(payload.merge_group?.base_sha),
     };
   }
+  if (asked || PULL_EVENTS.includes(eventName)) return readPull(api, asked);
   if (eventName !== 'push') return { kind: 'commit', head: commitId(context.sha) };
 
   const [before, head] = [commitId(payload.before), commitId(payload.after)];
@@ -55,6 +57,24 @@ export async function readTarget(api: Api, asked: number | undefined): Promise<T
     before: isZeroId(before) ? undefined : before,
     defaultBranch: (payload.ref ?? context.ref) === `refs/heads/${defaultBranch}` ? undefined : defaultBranch,
   };
+}
+
+/** A pull request that is asked for by number is taken as it is now, since the job may have pushed to it. */
+async function readPull(api: Api, asked: number | undefined): Promise<Target> {
+  const { pull_request: sent } = context.payload;
+  const number = asked ?? sent?.number;
+  if (!number) throw unusableEvent();
+  const own = number === sent?.number ? sent : undefined;
+  const present = api.pull<PullRequest>(number, 'headRefOid baseRef { target { oid } }');
+  // Whoever needs it deals with its failure. Even then the head must be found, to take back an earlier success.
+  const latest = present.then(
+    ({ headRefOid }) => headRefOid,
+    () => undefined,
+  );
+  const head =
+    (asked ? await latest : own?.head?.sha) ??
+    (await api.rest<{ head?: { sha: string } }>('GET /pulls/{number}', { number })).head?.sha;
+  return { kind: 'pull', number, present, head: commitId(head), isClosed: own?.state === 'closed' };
 }
 
 function commitId(value: unknown): string {

@@ -29,6 +29,9 @@ export function readInputs(): Inputs {
   if (stray) throw refusal('tasks', 'task IDs such as TASK-001, with commas or spaces between them', stray);
   const token = getInput('github-token');
   if (!token) throw new GuardError("The input github-token is empty. Leave it out to use the job's token.");
+  // The HTTP client's own complaint would quote it.
+  if (/[^!-~]/.test(token))
+    throw new GuardError('The input github-token holds a space or a line break. Paste it again.');
   return {
     token,
     failOn: choice('fail-on', ['any', 'changed', 'never']),

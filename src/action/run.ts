@@ -3,10 +3,10 @@ import { meanwhile } from '../git/meanwhile.js';
 import { inTemporaryFolder } from '../git/repository.js';
 import { messageOf } from '../guard-error.js';
 import { reportOf } from '../inspection.js';
-import { type Outcome, summary } from '../report/summary.js';
+import { failureSummary, type Outcome, summary } from '../report/summary.js';
 import { annotate } from './annotations.js';
 import { Api } from './api.js';
-import { updateComment } from './comment.js';
+import { isWorthSaying, LONGEST_COMMENT, updateComment } from './comment.js';
 import { dismissStale } from './dismiss.js';
 import { readTarget, repositoryUrl, type Target } from './event.js';
 import { gather } from './gather.js';
@@ -27,20 +27,31 @@ export async function run(inputs: Inputs, log: Log): Promise<void> {
     return setEmptyOutputs();
   }
 
-  const hasStatus = inputs.reviewStatus !== 'off' && (target.kind === 'pull' || target.kind === 'merge-group');
-  const post = hasStatus ? statusPoster(api, log, target.head) : undefined;
+  // Once merged, a pull request's own commits are in its base, and nothing is left to decide.
+  const isOpen = target.kind === 'merge-group' || (target.kind === 'pull' && !target.isClosed);
+  const post = isOpen && inputs.reviewStatus !== 'off' ? statusPoster(api, log, target.head) : undefined;
   const outcome = await outcomeOf(api, target, inputs).catch(async (error: unknown) => {
+    // What an earlier run said must not stand for this head.
+    const text = failureSummary(messageOf(error));
     await post?.(unknownStatus(messageOf(error)));
+    const pull = inputs.comment && (await pullIfLatest(target));
+    if (pull) await updateComment(api, log, pull, text, false);
+    await writeSummary(log, text);
     throw error;
   });
 
-  const latest = await pullIfLatest(target, outcome);
-  if (latest && inputs.dismissStale) await dismissStale(api, log, latest, outcome.review);
+  const pull = await pullIfLatest(target);
+  if (pull && inputs.dismissStale) await dismissStale(api, log, pull, outcome.review);
   await post?.(statusOf(outcome));
-  if (latest && inputs.comment) await updateComment(api, log, latest, outcome);
-  await tryWrite(log, 'The job summary', '', () => jobSummary.addRaw(summary(outcome, LONGEST_SUMMARY)).write());
+  if (pull && inputs.comment)
+    await updateComment(api, log, pull, summary(outcome, LONGEST_COMMENT), isWorthSaying(outcome));
+  await writeSummary(log, summary(outcome, LONGEST_SUMMARY));
   annotate(log, outcome, inputs.failOn);
   setOutputs(reportOf(outcome.inspection), outcome.review, outcome.head);
+}
+
+function writeSummary(log: Log, text: string): Promise<unknown> {
+  return tryWrite(log, 'The job summary', '', () => jobSummary.addRaw(text).write());
 }
 
 function outcomeOf(api: Api, target: Target, inputs: Inputs): Promise<Outcome> {
@@ -57,8 +68,8 @@ function outcomeOf(api: Api, target: Target, inputs: Inputs): Promise<Outcome> {
 }
 
 /** A run for an older head must not dismiss, or speak over, what belongs to the newer one. */
-async function pullIfLatest(target: Target, { head }: Outcome): Promise<number | undefined> {
-  if (target.kind !== 'pull') return undefined;
+async function pullIfLatest(target: Target): Promise<number | undefined> {
+  if (target.kind !== 'pull' || target.isClosed) return undefined;
   const present = await target.present.catch(() => undefined);
-  return (present?.headRefOid ?? head) === head ? target.number : undefined;
+  return (present?.headRefOid ?? target.head) === target.head ? target.number : undefined;
 }

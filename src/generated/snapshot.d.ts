@@ -18,7 +18,7 @@ export interface SnapshotRecord {
   rootStamp: string;
   executables: string[];
   missing: string[];
-  blocked: {
+  stamps: {
     [k: string]: string;
   };
 }

@@ -2,6 +2,7 @@ import { copyFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { statOf } from '../files/disk.js';
 import type { Change } from '../files/tree.js';
+import { GuardError } from '../guard-error.js';
 import { parseChanges, RAW_DIFF } from './changes.js';
 import type { Repository } from './repository.js';
 import { CommitTree } from './trees.js';
@@ -42,7 +43,10 @@ export async function withFrozenWorkingTree<T>(repo: Repository, use: (frozen: F
       }
     }
 
-    await git.run(['add', '--all', '--sparse']);
+    await git.run(['add', '--all', '--sparse']).catch((error: Error) => {
+      const nested = /'(.*)' does not have a commit checked out/.exec(error.message)?.[1];
+      throw nested ? new GuardError(`${nested} is a repository with no commit. Commit in it, or ignore it.`) : error;
+    });
     const id = (await git.text(['write-tree', '--missing-ok'])).trim();
     const unrecorded = parseChanges(await git.fields(['diff-files', ...RAW_DIFF]));
     return use({ tree: new CommitTree(view, id), unrecorded });

@@ -83,7 +83,8 @@ async function mergeTrees(git: Git, tips: readonly string[]): Promise<{ id: stri
         'The base has moved, and this Git is too old to tell what that changes. Use Git 2.38 or later.',
       );
     });
-  const [id = '', ...rest] = fieldsOf(output);
+  // Git 2.39 adds advice on a submodule's conflict after the last field.
+  const [id = '', ...rest] = fieldsOf(output.subarray(0, succeeded ? undefined : output.lastIndexOf(0) + 1));
   if (!isCommitId(id)) throw unreadableOutput();
   if (succeeded) return { id, conflicts: [] };
 

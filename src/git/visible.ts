@@ -13,12 +13,20 @@ export async function visiblePaths(git: Git): Promise<string[]> {
   return [...new Set(lists.flat())];
 }
 
+/** The index entries that can change while the disk does not: submodules, and files that a sparse checkout skips. */
+export async function detachedEntries(git: Git): Promise<{ path: string; version: string; isSubmodule: boolean }[]> {
+  return (await git.fields(['ls-files', '-z', '-t', '--stage']))
+    .filter((line) => /^(?:S|. 160000) /.test(line))
+    .map((line) => {
+      const tab = line.indexOf('\t');
+      return { path: line.slice(tab + 1), version: line.slice(2, tab), isSubmodule: line.startsWith('160000', 2) };
+    });
+}
+
 /** As `visiblePaths`, with the files of submodules and nested repositories. */
 export async function visiblePathsWithin(git: Git): Promise<string[]> {
-  const [listed, staged] = await Promise.all([visiblePaths(git), git.fields(['ls-files', '-z', '--stage'])]);
-  const submodules = staged
-    .filter((line) => line.startsWith('160000'))
-    .map((line) => line.slice(line.indexOf('\t') + 1));
+  const [listed, entries] = await Promise.all([visiblePaths(git), detachedEntries(git)]);
+  const submodules = entries.filter(({ isSubmodule }) => isSubmodule).map(({ path }) => path);
   const nested = listed.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
   const folders = new Folders(git.folder);
   const inner = [...new Set([...submodules, ...nested])]

@@ -34,8 +34,12 @@ function readMapping(project: Project, path: string): { document: Document; mapp
   const { text, problem } = decodeText(content);
   if (problem) throw refusalAt(path, problem);
 
-  // EmbrAIon's parser follows YAML 1.1, and lets a key repeat.
-  const document = parseDocument(text, { version: '1.1', uniqueKeys: false, prettyErrors: false });
+  // EmbrAIon's parser follows YAML 1.1, lets a key repeat, and ends a line at a lone CR.
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+    version: '1.1',
+    uniqueKeys: false,
+    prettyErrors: false,
+  });
   const [error] = document.errors;
   if (error) {
     // The parser's own message can quote the file.

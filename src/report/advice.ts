@@ -1,6 +1,7 @@
 import { isError } from '../finding.js';
 import type { Inspection } from '../inspection.js';
 import { plural, series } from '../phrases.js';
+import { isChange } from '../review/labels.js';
 import { outOfDate, type Review, reviewersOf } from '../review/review.js';
 import { isMetadataOnly } from './text.js';
 
@@ -21,7 +22,7 @@ export function adviceOnFindings({ findings, changedPaths }: Inspection): Advice
   return { tone: 'stop', sentence };
 }
 
-export function adviceOnReview(review: Review): Advice {
+export function adviceOnReview(review: Review, isPullRequest = true): Advice {
   const { source, chosen, cause } = review;
   if (cause)
     return { tone: 'unknown', sentence: 'Do not rely on an earlier review: what changed since could not be told.' };
@@ -34,6 +35,12 @@ export function adviceOnReview(review: Review): Advice {
   const behind = outOfDate(review);
   const who = names(reviewersOf(behind));
 
+  if (source === 'base' && !isPullRequest) {
+    return {
+      tone: 'done',
+      sentence: `The merge group changes ${isMetadataOnly(boundary) ? 'only execution metadata' : files}.`,
+    };
+  }
   if (source === 'base') {
     const opening = behind.length > 0 ? `The base changed after ${who} approved` : 'Nobody has approved yet';
     if (!isCurrent) return read(`${opening}: review ${files}.`);
@@ -41,7 +48,8 @@ export function adviceOnReview(review: Review): Advice {
   }
 
   let what = isMetadataOnly(boundary) ? 'only execution metadata changed' : 'nothing changed';
-  if (!isCurrent) what = boundary.changeKind === 'REWORK' ? `${files} changed` : 'only the base changed';
+  const alsoMetadata = isChange(boundary.executionMetadata) ? ' and execution metadata' : '';
+  if (!isCurrent) what = boundary.changeKind === 'REWORK' ? `${files} changed` : `only the base${alsoMetadata} changed`;
   if (source === 'previous-push') return { tone: 'done', sentence: `Since the previous push, ${what}.` };
   if (boundary.changeKind === 'REWORK')
     return read(`Review ${files} that changed since the ${source === 'input' ? 'reviewed commit' : 'approval'}.`);

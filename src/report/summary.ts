@@ -26,14 +26,13 @@ const FINDINGS_IN_SIGHT = 5;
 export function summary(outcome: Outcome, bytes: number): string {
   const { inspection, review } = outcome;
   const room = (items: number, share: number): Room => ({ items, bytes: (bytes - 10_000) * share });
-  const onReview = outcome.pullRequest || review.source !== 'base' ? adviceOnReview(review) : undefined;
-  const [first, second] = [adviceOnFindings(inspection), onReview].filter((advice) => advice !== undefined);
+  const [first, second] = [adviceOnFindings(inspection), adviceOnReview(review, !!outcome.pullRequest)].filter(
+    (advice) => advice !== undefined,
+  );
   return [
-    first
-      ? `<h3>${SIGNS[first.tone]} ${prose(first.sentence)}</h3>`
-      : `<h3>${SIGNS.done} No sidecar has an error.</h3>`,
+    first && `<h3>${SIGNS[first.tone]} ${prose(first.sentence)}</h3>`,
     second && `<p>${SIGNS[second.tone]} ${prose(second.sentence)}</p>`,
-    review.cause && `<blockquote>${prose(review.cause.slice(0, 400))}</blockquote>`,
+    review.cause && quote(review.cause),
     approvals(outcome, room(50, 0.1)),
     filesToReview(outcome, room(300, 0.3)),
     findings(outcome, room(1000, 0.25)),
@@ -43,6 +42,16 @@ export function summary(outcome: Outcome, bytes: number): string {
     .filter(Boolean)
     .map((block) => `${block}\n`)
     .join('\n');
+}
+
+/** For a run that could not read the head. */
+export function failureSummary(cause: string): string {
+  const heading = `<h3>${SIGNS.unknown} Do not rely on an earlier review: the head could not be checked.</h3>`;
+  return `${heading}\n\n${quote(cause)}\n`;
+}
+
+function quote(cause: string): string {
+  return `<blockquote>${prose(cause.slice(0, 400))}</blockquote>`;
 }
 
 /** Errors before warnings, changed files first, and each file once before any twice. */
@@ -70,7 +79,8 @@ function approvals(outcome: Outcome, room: Room): string | undefined {
   );
 }
 
-function sinceThen(outcome: Outcome, { state, boundary, commit, dismissed }: Judged): string {
+function sinceThen(outcome: Outcome, judged: Judged): string {
+  const { state, boundary, commit, dismissed } = judged;
   const note = dismissed ? ' (dismissed)' : '';
   if (state === 'void') return `${SIGNS.read} The base branch was changed${note}`;
   if (!boundary || !commit) return `${SIGNS.unknown} Could not be compared`;
@@ -78,22 +88,24 @@ function sinceThen(outcome: Outcome, { state, boundary, commit, dismissed }: Jud
     NO_CHANGE: 'No change',
     METADATA_ONLY: 'Only execution metadata',
     BASE_UPDATE: 'The same change on a newer base',
-    REWORK: link(diffUrl(outcome, commit), `${plural(boundary.filesToReview.length, 'file')} to review`),
+    REWORK: link(diffUrl(outcome, judged), `${plural(boundary.filesToReview.length, 'file')} to review`),
   }[boundary.changeKind];
   return `${state === 'fresh' && !dismissed ? SIGNS.done : SIGNS.read} ${what}${note}`;
 }
 
-function diffUrl({ repositoryUrl, head, pullRequest, review }: Outcome, commit: string): string {
-  const isWhole = pullRequest && review.source === 'base';
+/** Once the base has moved, the difference of two commits holds the base's work, and hides any undoing of it. */
+function diffUrl({ repositoryUrl, head, pullRequest, review }: Outcome, { commit, hasBaseMoved }: Judged): string {
+  const isWhole = pullRequest && (review.source === 'base' || hasBaseMoved);
   return isWhole ? `${repositoryUrl}/pull/${pullRequest}/files` : `${repositoryUrl}/compare/${commit}..${head}`;
 }
 
 function filesToReview(outcome: Outcome, room: Room): string | undefined {
-  const { commit, boundary } = outcome.review.chosen ?? {};
-  if (!commit || !boundary || boundary.filesToReview.length === 0) return undefined;
+  const { chosen } = outcome.review;
+  const boundary = chosen?.boundary;
+  if (!boundary || boundary.filesToReview.length === 0) return undefined;
   const list = fitted(boundary.filesToReview, room, ['<ul>', '</ul>'], (path) => {
     const anchor = digestOf(encodePath(path)).replace('sha256:', '#diff-');
-    return `<li>${link(diffUrl(outcome, commit) + anchor, code(path))}</li>`;
+    return `<li>${link(diffUrl(outcome, chosen) + anchor, code(path))}</li>`;
   });
   return section(outcome.pullRequest ? 'Files to review' : 'Files changed', boundary.filesToReview.length, 15, list);
 }

@@ -1,7 +1,7 @@
 import { type Finding, isError, position, type Severity } from '../finding.js';
 import type { CheckReport } from '../inspection.js';
 import { plural, shortId } from '../phrases.js';
-import type { Boundary, Comparison } from '../review/labels.js';
+import { type Boundary, type Comparison, isChange } from '../review/labels.js';
 import { printable } from './printable.js';
 
 export interface TextStyle {
@@ -38,7 +38,7 @@ export function isMetadataOnly({ status, reviewBoundary }: Boundary): boolean {
 }
 
 /** What has changed since a review, in one sentence. */
-export function boundarySentence(boundary: Boundary): string {
+function boundarySentence(boundary: Boundary): string {
   if (isMetadataOnly(boundary)) return `${ONLY_METADATA}.`;
   if (boundary.reviewBoundary === 'CURRENT') return 'Nothing changed since the review.';
   if (boundary.changeKind === 'BASE_UPDATE') return 'The reviewed change is the same, on a newer base.';
@@ -48,7 +48,7 @@ export function boundarySentence(boundary: Boundary): string {
 export function comparisonLines(comparison: Comparison, { locate }: TextStyle = {}): string[] {
   const name = (id: string): string => (/^[0-9a-f]+$/.test(id) ? shortId(id) : id);
   const { reviewed, head, base, filesToReview, tasks, notes } = comparison;
-  const changedTasks = tasks.filter(({ executionMetadata }) => !['UNCHANGED', 'ABSENT'].includes(executionMetadata));
+  const changedTasks = tasks.filter(({ executionMetadata }) => isChange(executionMetadata));
   return [
     boundarySentence(comparison),
     ...filesToReview.map((path) => `  ${locate?.(path) ?? path}`),

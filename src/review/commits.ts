@@ -39,10 +39,12 @@ export async function compareCommits(head: Head, lineage: Lineage, taskIds: read
     const settled = await settledSidecars(merge, reviewed, inventory);
     const from = settled.size > 0 ? await merge.keepingOurs(settled) : merge.tree;
     const beyond = await new CommitTree(from.repo, head.tree.id).changesFrom(from.id);
+    // Such a name can be foretold, so a file of the head's that has one is as new as any other.
+    const isSetAside = ({ path, after }: Change): boolean => !after && merge.isSetAside(path);
     const conflicts = merge.conflicts.filter((path) => !settled.has(path));
     return judgeBoundary({
       ...facts,
-      expected: { from, changes: [...beyond.filter(({ path }) => !merge.isSetAside(path)), ...unrecorded], conflicts },
+      expected: { from, changes: [...beyond.filter((change) => !isSetAside(change)), ...unrecorded], conflicts },
     });
   });
 }

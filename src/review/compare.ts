@@ -43,8 +43,11 @@ async function compareWithCommit(repo: Repository, options: CompareOptions, task
     repo.commit(options.head ?? 'HEAD'),
     options.base === undefined ? repo.findCommit('refs/remotes/origin/HEAD') : repo.commit(options.base),
   ]);
-  const lineage = await trace(new LocalHistory(repo), { reviewed, head, base });
   const isLive = options.head === undefined;
+  if (isLive && base && (await repo.pendingParents()).length > 1) {
+    throw new GuardError('A merge is under way, so the merge base is not settled. Commit it or abort it first.');
+  }
+  const lineage = await trace(new LocalHistory(repo), { reviewed, head, base });
   const boundary = isLive
     ? await withFrozenWorkingTree(repo, (frozen) => compareCommits(frozen, lineage, taskIds))
     : await compareCommits({ tree: new CommitTree(repo, head) }, lineage, taskIds);

@@ -59,9 +59,13 @@ export function metadataLabel(wasValid: boolean, isValid: boolean, bytesDiffer: 
   return bytesDiffer ? 'ADVANCED' : 'UNCHANGED';
 }
 
+export function isChange(label: MetadataLabel): boolean {
+  return label !== 'ABSENT' && label !== 'UNCHANGED';
+}
+
 export function overallLabel(tasks: readonly TaskChange[]): MetadataLabel {
   const labels = new Set(tasks.filter(({ reviewed }) => reviewed).map(({ executionMetadata }) => executionMetadata));
-  const [first, second] = [...labels].filter((label) => label !== 'ABSENT' && label !== 'UNCHANGED');
+  const [first, second] = [...labels].filter(isChange);
   if (first) return second ? 'ADVANCED' : first;
   return labels.has('UNCHANGED') ? 'UNCHANGED' : 'ABSENT';
 }

@@ -7,10 +7,11 @@ export interface Judged {
   /** Absent unless it is an approval. */
   approval?: { id: string; reviewer: string };
   commit: string | undefined;
-  /** `void`: the base was changed after it. `unknown`: see `cause`. */
+  /** `void`: the base was changed after it. `unknown`: see the review's `cause`. */
+  /** Whether the head has another merge base than this commit. */
+  hasBaseMoved?: boolean;
   state: 'fresh' | 'stale' | 'void' | 'unknown';
   boundary?: Boundary;
-  cause?: string;
   /** Whether it no longer counts on GitHub. */
   dismissed?: boolean;
 }

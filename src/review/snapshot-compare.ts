@@ -14,7 +14,7 @@ import { blockedPatternsOnDisk } from '../task.js';
 import { judgeBoundary } from './boundary.js';
 import { type Comparison, WORKING_TREE } from './labels.js';
 import { diskManifest, FOLDER, type Item, type Manifest } from './manifest.js';
-import { blockedStamps, COPY_NAME, examine, readRecord, storeOf } from './snapshot-store.js';
+import { COPY_NAME, examine, readRecord, stampsOf, storeOf } from './snapshot-store.js';
 import { workspacePaths } from './workspace.js';
 
 /** A side's files by path from the repository root, each with all that tells it from another version. */
@@ -26,12 +26,8 @@ export async function compareWithSnapshot(repo: Repository, snapshotId: string):
   const live = join(repo.requireWorkingTree(), root, '.');
   const { readable, blocked } = await workspacePaths(repo, live, blockedPatternsOnDisk(live));
 
-  const now = filesOf(
-    root,
-    diskManifest(live, readable),
-    blockedStamps(live, blocked),
-    (_, { stats }) => !!stats?.isExecutable,
-  );
+  const stamps = await stampsOf(repo, live, blocked);
+  const now = filesOf(root, diskManifest(live, readable), stamps, (_, { stats }) => !!stats?.isExecutable);
   const changes = [...new Set([...before.keys(), ...now.keys()])]
     .filter((path) => !isDeepStrictEqual(before.get(path), now.get(path)))
     .map((path): Change => ({ path, before: before.get(path), after: now.get(path) }));
@@ -62,7 +58,7 @@ function openIntact(repo: Repository, snapshotId: string): { record: SnapshotRec
     const { manifest, digests, rootStamp } = examine(copy, record.missing, record.metadataPath);
     if (rootStamp === record.rootStamp && isDeepStrictEqual(digests, record.digests)) {
       const executables = new Set(record.executables);
-      return { record, copy, files: filesOf(record.root, manifest, record.blocked, (path) => executables.has(path)) };
+      return { record, copy, files: filesOf(record.root, manifest, record.stamps, (path) => executables.has(path)) };
     }
   }
   throw new GuardError(
@@ -73,7 +69,7 @@ function openIntact(repo: Repository, snapshotId: string): { record: SnapshotRec
 function filesOf(
   root: string,
   manifest: Manifest,
-  blocked: Record<string, string>,
+  stamps: Record<string, string>,
   isExecutable: (path: string, item: Item) => boolean,
 ): Files {
   const files: Files = new Map();
@@ -85,7 +81,7 @@ function filesOf(
     if (stats && fingerprint !== FOLDER)
       add(path, stats.isSymlink ? 'symlink' : 'file', fingerprint, isExecutable(path, item));
   }
-  for (const [path, stamp] of Object.entries(blocked)) add(path, 'file', stamp);
+  for (const [path, stamp] of Object.entries(stamps)) add(path, 'file', stamp);
   return files;
 }
 

@@ -17,5 +17,5 @@ export const snapshotSchema: Schema = object({
   rootStamp: anyString,
   executables: listOf(anyString),
   missing: listOf(anyString),
-  blocked: mapOf(anyString),
+  stamps: mapOf(anyString),
 });

@@ -4,6 +4,7 @@ import { Folders } from '../files/folders.js';
 import { digestOf } from '../files/hash.js';
 import { isSnapshotRecord, type SnapshotRecord } from '../generated/snapshot.js';
 import type { Repository } from '../git/repository.js';
+import { detachedEntries } from '../git/visible.js';
 import { load } from '../json/load.js';
 import { contentDigest, diskManifest, type Manifest, workspaceDigest } from './manifest.js';
 
@@ -52,15 +53,23 @@ export function examine(
   };
 }
 
-/** Stands in for the content of paths that may not be read. */
-export function blockedStamps(root: string, paths: readonly string[]): Record<string, string> {
+/** Stands in for the content that no copy holds: of blocked paths, of files that are not checked out, and of a submodule's pointer. */
+export async function stampsOf(
+  repo: Repository,
+  root: string,
+  blocked: readonly string[],
+): Promise<Record<string, string>> {
   const folders = new Folders(root);
-  return Object.fromEntries(
-    paths.flatMap((path) => {
+  const detached = await detachedEntries(repo.git.with({}, root));
+  return Object.fromEntries([
+    ...blocked.flatMap((path) => {
       const stats = folders.stat(path);
       return stats ? [[path, `${stats.size} ${stats.ctimeMs}`]] : [];
     }),
-  );
+    ...detached.flatMap(({ path, version, isSubmodule }) =>
+      isSubmodule || !folders.stat(path) ? [[path, version]] : [],
+    ),
+  ]);
 }
 
 function walk(root: string, prefix = '', paths: string[] = []): string[] {

@@ -13,7 +13,7 @@ import { GuardError, messageOf } from '../guard-error.js';
 import { nearestRoot, openTaskOnDisk } from '../task.js';
 import { metadataPath, readCapsuleDigest } from './digest.js';
 import { contentDigest, diskManifest, FOLDER, type Manifest, MISSING } from './manifest.js';
-import { blockedStamps, COPY_NAME, examine, nameFor, RECORD_NAME, readRecord, storeOf } from './snapshot-store.js';
+import { COPY_NAME, examine, nameFor, RECORD_NAME, readRecord, stampsOf, storeOf } from './snapshot-store.js';
 import { rootPath, workspacePaths } from './workspace.js';
 
 export interface Snapshot {
@@ -107,7 +107,7 @@ async function freeze(repo: Repository, folder: string, taskId: string, pause: (
       rootStamp,
       executables: items.filter(([, { stats }]) => stats?.isExecutable).map(([path]) => path),
       missing,
-      blocked: before.blocked,
+      stamps: before.stamps,
     };
     const text = `${JSON.stringify(record, null, 2)}\n`;
     writeAtomic(join(draft.path, RECORD_NAME), text, { mode: 0o600 });
@@ -120,7 +120,7 @@ async function freeze(repo: Repository, folder: string, taskId: string, pause: (
   }
 }
 
-interface Observation extends Pick<SnapshotRecord, 'head' | 'metadataPath' | 'blocked'> {
+interface Observation extends Pick<SnapshotRecord, 'head' | 'metadataPath' | 'stamps'> {
   readable: string[];
   changeTimes: (number | undefined)[];
 }
@@ -137,7 +137,7 @@ async function observe(repo: Repository, folder: string, taskId: string): Promis
   return {
     head: head ?? null,
     metadataPath: metadataPath(task) ?? null,
-    blocked: blockedStamps(folder, blocked),
+    stamps: await stampsOf(repo, folder, blocked),
     readable,
     changeTimes: readable.map((path) => folders.stat(path)?.ctimeMs),
   };

@@ -8,7 +8,7 @@ const [memoryFile, outputFile] = ['memory', 'output'].map((name) => join(tempora
 /** GNU time, which gives the peak of the largest process in a run. */
 const WITH_MEMORY = ['time', '--format=%M', `--output=${memoryFile}`];
 
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** A contender that runs one command. `did` must confirm from the result that it did the job. */
 export const command = (cwd, args, did) => async (prefix) => {

@@ -1,3 +1,5 @@
+import { mkdirSync } from 'node:fs';
+import { expect } from 'vitest';
 import { lines, OTHER, SIDECAR, TASK, update } from './pull.ts';
 import { folderPath, sidecar, sidecarPath, task } from './records.ts';
 
@@ -7,6 +9,21 @@ const merge = (repo, ...options) => repo.git('merge', '--quiet', '--no-edit', ..
 function mergeByHand(repo, files) {
   repo.tryGit('merge', '--no-commit', 'main');
   repo.commit(files);
+}
+
+function pointSubmodule(repo, digit) {
+  repo.git('update-index', '--add', '--cacheinfo', `160000,${digit.repeat(40)},sub`);
+  repo.git('commit', '--quiet', '--message=point');
+  mkdirSync(repo.at('sub'), { recursive: true });
+}
+
+/** The commit that the comparison makes of a tree, whose ID anyone can work out. */
+function standIn(repo, commit, ...parent) {
+  const identity = Object.entries({ NAME: 'continuation-guard', EMAIL: 'none@example.invalid', DATE: '@0 +0000' });
+  const env = Object.fromEntries(
+    ['AUTHOR', 'COMMITTER'].flatMap((role) => identity.map(([key, value]) => [`GIT_${role}_${key}`, value])),
+  );
+  return repo.tryGit('commit-tree', '-m', 'stand-in', ...parent, `${commit}^{tree}`, { env }).stdout.trim();
 }
 
 /**
@@ -30,6 +47,36 @@ export const HISTORIES = [
     labels: 'NEWER_CHANGES NEWER_CHANGES ADVANCED REWORK',
     files: ['app.txt'],
     after: (repo) => repo.commit({ ...update(), 'app.txt': lines({ 2: ' feature' }) }),
+  },
+  {
+    name: 'a submodule conflict resolved by hand',
+    labels: 'NEWER_CHANGES NEWER_CHANGES UNCHANGED REWORK',
+    files: ['sub'],
+    prepare: (repo) => {
+      repo.git('switch', '--quiet', 'main');
+      pointSubmodule(repo, '1');
+      repo.git('switch', '--quiet', 'feature');
+      merge(repo);
+      pointSubmodule(repo, '2');
+    },
+    after: (repo) => {
+      repo.git('switch', '--quiet', 'main');
+      pointSubmodule(repo, '3');
+      repo.git('switch', '--quiet', 'feature');
+      repo.tryGit('merge', '--no-commit', 'main');
+      pointSubmodule(repo, '4');
+    },
+  },
+  {
+    name: "a base update, and a new file named like one that Git's merge sets aside",
+    labels: 'NEWER_CHANGES NEWER_CHANGES UNCHANGED REWORK',
+    files: [expect.stringMatching(/^unread~/)],
+    after: (repo) => {
+      const ours = standIn(repo, 'HEAD', '-p', standIn(repo, 'main'));
+      moveBase(repo);
+      merge(repo);
+      repo.commit({ [`unread~${ours}`]: 'unread\n' });
+    },
   },
   {
     name: 'valid sidecar made invalid',

@@ -12,9 +12,10 @@ export const lines = (edits = {}) =>
 export const update = (consumed = 2) => sidecar(TASK, { consumed });
 
 /** `main` has some code and one task. `feature`, which is checked out, changes the code and adds a task. */
-export function feature({ base = {}, change = {}, options } = {}) {
+export function feature({ base = {}, change = {}, options, prepare } = {}) {
   const repo = Repo.create({ 'app.txt': lines(), 'readme.txt': 'hello\n', ...task(OTHER), ...base }, { options });
   repo.branch('feature').commit({ 'app.txt': lines({ 2: 'feature' }), ...task(TASK), ...change });
+  prepare?.(repo);
   return repo;
 }
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-export const DOCUMENTS = ['task.md', 'context.md', 'plan.md', 'acceptance-criteria.md', 'review-checklist.md'];
+const DOCUMENTS = ['task.md', 'context.md', 'plan.md', 'acceptance-criteria.md', 'review-checklist.md'];
 
 export const sha256 = (bytes) => `sha256:${createHash('sha256').update(bytes).digest('hex')}`;
 export const json = (value) => `${JSON.stringify(value, null, 2)}\n`;

@@ -45,6 +45,7 @@ function dismiss(hub, [id], _query, { message }) {
 }
 
 const ROUTES = [
+  [/^GET \/pulls\/\d+$/, (hub) => [200, hub.pullPayload().pull_request]],
   [/^GET \/compare\/(.+)\.\.\.(.+)$/, compare],
   [/^POST \/statuses\/(\w+)$/, postStatus],
   [/^(?:POST \/issues\/\d+\/comments|PATCH \/issues\/comments\/(\d+))$/, saveComment],
