@@ -27,7 +27,8 @@ with_updates() {
 }
 
 if [ -n "$guard_own" ]; then
-  export CONTINUATION_GUARD_INNER=1
+  # This lets the hook past our block, even if it starts itself again, but no hook of another Git command.
+  export CONTINUATION_GUARD_INNER="$PWD $guard_hook $*"
   # shellcheck disable=SC2086 # the runner is "command" or "sh -e"
   with_updates $guard_runner "$guard_own" "$@" || exit
   unset CONTINUATION_GUARD_INNER
@@ -74,8 +75,12 @@ refuse() {
 }
 
 if [ -z "$guard_cli" ]; then
-  guard_cli=node_modules/continuation-guard/dist/cli/index.js
-  [ -f "$guard_cli" ] || guard_cli=$(git rev-parse --git-common-dir)/continuation-guard/package/dist/cli/index.js
+  # A dependency at the top or beside husky's folder, or else the copy that install made.
+  for package in node_modules/continuation-guard "${0%/*}/../node_modules/continuation-guard" \
+    "$(git rev-parse --git-common-dir)/continuation-guard/package" "${0%/*}/continuation-guard/package"; do
+    guard_cli=$package/dist/cli/index.js
+    [ ! -f "$guard_cli" ] || break
+  done
 fi
 [ -f "$guard_cli" ] || refuse "the tool is not installed in this clone. Run npm install, or continuation-guard install."
 

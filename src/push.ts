@@ -1,16 +1,11 @@
-import { type Finding, finding, wholeFile } from './finding.js';
-import { forkPoint } from './git/history.js';
-import { unpublishedVersions, type Version } from './git/published.js';
+import { earlierSecrets } from './earlier-secrets.js';
+import type { Finding } from './finding.js';
+import { forkPoint, LocalHistory } from './git/history.js';
+import { unpublishedVersions } from './git/published.js';
 import { isCommitId, isZeroId, type Repository } from './git/repository.js';
 import { CommitTree } from './git/trees.js';
 import { GuardError } from './guard-error.js';
-import { inspect } from './inspect.js';
-import type { Inspection } from './inspection.js';
-import type { Inventory } from './inventory.js';
-import { shortId } from './phrases.js';
-import { levelOf } from './rules/levels.js';
-import { withSecrets } from './rules/secret.js';
-import { outOfPlace } from './sidecar/layout.js';
+import { inspect, type Parents } from './inspect.js';
 
 /** One ref that a push would move. */
 export interface Update {
@@ -47,18 +42,21 @@ export async function checkPush(
   for (const [index, { ref, local }] of pushed.entries()) {
     const tip = await pushedCommit(repo, local);
     if (!tip) continue;
-    const versions = await unpublishedVersions(
-      repo,
-      tip,
-      remote,
-      previous.filter((id) => id !== undefined),
-    );
+    const [versions, parents] = await Promise.all([
+      unpublishedVersions(
+        repo,
+        tip,
+        remote,
+        previous.filter((id) => id !== undefined),
+      ),
+      comparisonCommits(repo, remote, tip, previous[index]),
+    ]);
     const inspection = await inspect(new CommitTree(repo, tip), {
-      parents: [previous[index] ?? (await leftDefaultBranch(repo, remote, tip))],
+      parents,
       onlyChanged: true,
       alsoAbout: versions.map(({ entry }) => entry),
     });
-    results.set(ref, [...inspection.findings, ...(await earlierSecrets(inspection, versions))]);
+    results.set(ref, [...inspection.findings, ...(await earlierSecrets(repo, inspection, versions))]);
   }
   return results;
 }
@@ -70,48 +68,25 @@ async function pushedCommit(repo: Repository, id: string): Promise<string | unde
   return commit;
 }
 
+/** What the branch has since taken in from the default one is not its own change, as in any merge. */
+async function comparisonCommits(
+  repo: Repository,
+  remote: string,
+  tip: string,
+  previous: string | undefined,
+): Promise<Parents> {
+  const fork = await leftDefaultBranch(repo, remote, tip);
+  if (!previous) return [fork];
+  const hasTakenIn =
+    fork && fork !== tip && fork !== previous && !(await new LocalHistory(repo).isAncestor(fork, previous));
+  return hasTakenIn ? [previous, fork] : [previous];
+}
+
 async function leftDefaultBranch(repo: Repository, remote: string, tip: string): Promise<string | undefined> {
   // Only a clone records the remote's HEAD.
-  for (const name of ['HEAD', 'main', 'master']) {
-    const base = await repo.findCommit(`refs/remotes/${remote}/${name}`);
-    if (base) return forkPoint(repo, base, tip);
-  }
-  return undefined;
-}
-
-async function earlierSecrets({ inventory, sidecars }: Inspection, versions: readonly Version[]): Promise<Finding[]> {
-  const level = levelOf('secret', inventory.config.rules);
-  if (!level) return [];
-  const commits = new Map(
-    unscanned(inventory, sidecars, versions).map(({ commit, entry }) => [outOfPlace(entry), commit]),
+  const tips = await Promise.all(
+    ['HEAD', 'main', 'master'].map((name) => repo.findCommit(`refs/remotes/${remote}/${name}`)),
   );
-  const findings: Finding[] = [];
-  for await (const [reading, problems] of withSecrets(
-    inventory.read([...commits.keys()]),
-    ({ verdict }) => verdict?.source,
-  )) {
-    const { candidate, verdict } = reading;
-    const where = `In commit ${shortId(commits.get(candidate) as string)}`;
-    for (const problem of problems) {
-      const message = `${where}, ${problem.message} A later commit does not hide it: rewrite that one.`;
-      findings.push(finding('secret', candidate.entry.path, { ...problem, message }, level));
-    }
-    if (verdict && !verdict.source) {
-      const problem = wholeFile(`${where}, this file is too large to search for credentials. Look at it yourself.`);
-      findings.push(finding('secret', candidate.entry.path, problem, 'warning'));
-    }
-  }
-  return findings;
-}
-
-function unscanned(inventory: Inventory, sidecars: Inspection['sidecars'], versions: readonly Version[]): Version[] {
-  const judged = new Set(sidecars.map(({ path }) => path));
-  const atTip = new Map(inventory.candidates.map(({ entry }) => [entry.path, entry.id]));
-  return versions.filter(
-    ({ entry: { path, id } }) =>
-      /(?:^|\/)continuation\.json$/i.test(path) &&
-      !(judged.has(path) && atTip.get(path) === id) &&
-      !inventory.config.excludes(path) &&
-      !inventory.forbids(path),
-  );
+  const base = tips.find(Boolean);
+  return base && forkPoint(repo, base, tip);
 }

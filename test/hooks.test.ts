@@ -211,3 +211,28 @@ describe('pre-push', () => {
     expect(push(repo, 'feature', withoutNode())).toMatchObject(refused('not on this program'));
   });
 });
+
+test('pre-push does not blame a branch for a broken sidecar that it merged from main', () => {
+  const repo = hooked(task(A));
+  publish(repo);
+  repo.branch('feature').commit(updated(A));
+  repo.git('push', 'origin', 'feature');
+  repo.commitOn('main', broken(B));
+  repo.git('push', '--no-verify', 'origin', 'main');
+  repo.git('merge', '--no-edit', 'main');
+  expect(repo.tryGit('push', '--quiet', 'origin', 'feature')).toMatchObject(SILENT);
+});
+
+test('pre-push searches an earlier version that is too large to be a sidecar', () => {
+  const repo = hooked(task(A));
+  publish(repo);
+  const push = (text) => {
+    repo.commit({ [sidecarPath(A)]: `${'padding '.repeat(40_000)}${text}` });
+    repo.commit(updated(A));
+    return repo.tryGit('push', '--quiet');
+  };
+  expect(push('harmless')).toMatchObject(SILENT);
+  const result = push(FAKE_TOKEN);
+  expect(result).toMatchObject(refused('[secret]'));
+  expect(result.output).not.toContain(FAKE_TOKEN);
+});

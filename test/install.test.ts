@@ -168,6 +168,7 @@ test('a hooks folder outside the repository is changed only with --shared', () =
   expect([shared.state(), repo.state()]).toEqual([{}, before]);
   repo.guard('install', '--shared');
   expectGuarded(repo);
+  expectGuarded(withHooksPath(shared.path));
   expect(repo.guard('uninstall').code).toBe(2);
   repo.guard('uninstall', '--shared');
   expect(shared.state()).toEqual({});
@@ -189,6 +190,7 @@ test.each([
 
 test.each([
   ['a folder in place of a hook', { '.git/hooks/pre-push/x': '' }],
+  ["a script of the user's with our name", { '.git/hooks/continuation-guard.sh': 'mine' }],
   ['a file in place of .github', { '.github': '' }],
 ])('an install that meets %s leaves things as they were', (_name, files) => {
   const repo = Repo.create(task(A)).write({
@@ -211,4 +213,26 @@ test('--workflow writes a workflow, never over one', () => {
   repo.guard('install', '--workflow', 'o/r@v1');
   expect(repo.guard('install', '--workflow', 'o/r@v2').stdout).toContain('Kept the workflow');
   expect(repo.read(path)).toContain('uses: o/r@v1\n');
+});
+
+test('a husky hook that was saved with CRLF is guarded', () => {
+  const repo = withHusky({ '.husky/pre-commit': '#!/usr/bin/env sh\r\necho mine\r\n' });
+  repo.guard('install');
+  expectGuarded(repo);
+});
+
+test('an existing hook may start itself again', () => {
+  const hook = '#!/bin/sh\necho >>.git/seen\n[ "$(wc -l <.git/seen)" -ge 2 ] || exec sh "$0"\necho end >>.git/seen\n';
+  const repo = Repo.create(task(A)).write({ '.git/hooks/pre-commit': executable(hook) });
+  repo.guard('install');
+  expect(commit(repo.stage(sidecar(A, { consumed: 2 }))).stderr).toMatch(/^[^\n]*1 valid sidecar\.\n$/);
+  expect(repo.read('.git/seen')).toBe('\n\nend\n');
+});
+
+test.runIf(POSIX)('a hook in another language that is added later is moved aside too', () => {
+  const repo = Repo.create(task(A)).write({ '.git/hooks/pre-commit': executable(NODE) });
+  repo.guard('install');
+  expect(repo.write({ '.git/hooks/pre-push': executable(NODE) }).guard('install').code).toBe(0);
+  repo.guard('uninstall');
+  expect(repo.read('.git/hooks/pre-push')).toBe(NODE);
 });

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { commit, publish } from './support/hooks.ts';
-import { mustRun, npm, PROJECT, run, temporary } from './support/process.ts';
-import { sidecar, sidecarPath, task } from './support/records.ts';
-import { Folder, Repo } from './support/repo.ts';
+import { mustRun, npm, POSIX, PROJECT, run, temporary } from './support/process.ts';
+import { FAKE_TOKEN, sidecar, sidecarPath, task } from './support/records.ts';
+import { Folder, Repo, symlink } from './support/repo.ts';
 
 const A = 'TASK-001-a';
 const INSTALLED = 'node_modules/continuation-guard';
@@ -59,6 +59,16 @@ describe.each(['tarball', 'Git URL'])('installed from a %s', (source) => {
     expect(repo.tryGit('push')).toMatchObject(refused);
     expect(commit(repo.stage(sidecar(A, { consumed: 2 }))).code).toBe(0);
     expect(repo.tryGit('push').code).toBe(0);
+
+    // In each of these a hook manager finds no changed file of its own accord.
+    repo.branch('other').commit({ [sidecarPath(A)]: '{' });
+    repo.git('switch', '--quiet', 'main');
+    expect(repo.tryGit('push', 'origin', 'other')).toMatchObject(refused);
+    repo.commit(sidecar(A, { progress: [FAKE_TOKEN] }));
+    repo.commit(sidecar(A, { consumed: 2 }));
+    expect(repo.tryGit('push').output).toContain('[secret]');
+    if (POSIX)
+      expect(commit(repo.stage({ [sidecarPath(A)]: symlink('plan.md') })).output).toContain('[not-regular-file]');
   });
 });
 

@@ -29,7 +29,7 @@ export function addBlock(
   const isOurs = present === undefined || BLOCK.exec(present)?.[1] !== undefined;
   const block = `${[BEGIN + (isOurs ? CREATED : ''), ...lines, '# <<< continuation-guard'].join('\n')}\n`;
   const text = present ?? stub;
-  const place = hasBlock(text) ? BLOCK : /(?<=^#!.*\n)|^(?!#!)/;
+  const place = hasBlock(text) ? BLOCK : /(?<=^#![^\n]*\n)|^(?!#!)/;
   return files.write(
     path,
     Buffer.from(

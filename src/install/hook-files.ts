@@ -10,6 +10,7 @@ export const SCRIPT = 'continuation-guard.sh';
 
 export type Note = (verb: string, path: string) => void;
 
+const SCRIPT_MARK = "# continuation-guard's Git hooks.";
 const SHEBANG = '#!/bin/sh\n';
 const POSIX_SHELL = /^#![ \t]*(?:\S*\/env[ \t]+)?(?:\S*\/)?(?:ba|da|k|z)?sh(?:[ \t].*)?\n/;
 const ASIDE = '-before-continuation-guard';
@@ -21,6 +22,9 @@ const ASIDE = '-before-continuation-guard';
  */
 export function addHooks(files: Transaction, folder: HooksFolder, script: Buffer, note: Note): void {
   const scriptPath = join(folder.path, SCRIPT);
+  if (textOf(scriptPath)?.includes(SCRIPT_MARK) === false) {
+    throw new GuardError(`${scriptPath} is in the way, and is not ours. Rename it.`);
+  }
   if (files.write(scriptPath, script, 0o644)) note('Wrote', scriptPath);
 
   for (const hook of HOOKS) {
@@ -28,14 +32,14 @@ export function addHooks(files: Transaction, folder: HooksFolder, script: Buffer
     const existed = statOf(path) !== undefined;
     const mustMove = existed && !takesBlock(path, folder);
     if (mustMove) {
+      if (isMirror(folder.path, hook)) files.remove(join(folder.path + ASIDE, hook));
       files.move(path, join(folder.path + ASIDE, hook));
       note('Moved the existing hook, which still runs, to', join(folder.path + ASIDE, hook));
     }
     const call = `exec sh "\${0%/*}/${SCRIPT}" ${hook} ${folder.isHusky ? "'sh -e'" : 'command'} "$0" "$@"`;
     const lines = [
       '# Runs the rest of this file, then checks the sidecars. `continuation-guard uninstall` removes this block.',
-      `[ "\${CONTINUATION_GUARD_INNER-}" ] || ${call}`,
-      'unset CONTINUATION_GUARD_INNER',
+      `[ "\${CONTINUATION_GUARD_INNER-}" = "$PWD ${hook} $*" ] || ${call}`,
     ];
     if (addBlock(files, path, lines, mustMove ? forwarder(folder, hook) : SHEBANG, 0o755)) {
       note(existed && !mustMove ? 'Added a block to' : 'Created', path);

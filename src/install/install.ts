@@ -34,7 +34,8 @@ export async function install(repo: Repository, source: string, options: Install
 
   const { lines, note } = journal(top);
   Transaction.run((files) => {
-    const copy = join(repo.location.commonFolder, COPY);
+    // Hooks that other repositories share need a copy that they can all reach.
+    const copy = join(folder.home === 'outside' && !manager ? folder.path : repo.location.commonFolder, COPY);
     if (!isOwnFolder && copyPackage(files, source, copy)) note('Copied the tool to', copy);
     if (!manager && !isOwnFolder) addHooks(files, folder, readFileSync(join(source, 'hooks', SCRIPT)), note);
     if (options.workflow) addWorkflow(files, join(top, WORKFLOW_PATH), workflow(options.workflow), note);
@@ -58,12 +59,15 @@ export async function uninstall(repo: Repository, options: InstallOptions): Prom
 
   const { lines, note } = journal(repo.requireWorkingTree());
   Transaction.run((files) => {
+    const homes = [repo.location.commonFolder, ...(active.home === 'outside' && hasHooks(active) ? [active.path] : [])];
     for (const folder of [active, usual]) if (hasHooks(folder)) removeHooks(files, folder, note);
-    const copy = join(repo.location.commonFolder, COPY);
-    if (files.remove(copy)) note('Removed', copy);
-    files.removeIfEmpty(dirname(copy));
+    for (const copy of homes.map((home) => join(home, COPY))) {
+      if (files.remove(copy)) note('Removed', copy);
+      files.removeIfEmpty(dirname(copy));
+    }
   });
   const manager = findManager(repo.requireWorkingTree());
+  if (isPackageFolder(active)) lines.push('core.hooksPath still points at the hooks. Unset it with git config.');
   if (lines.length === 0) lines.push('The hooks are not installed. Nothing was changed.');
   return manager ? [...lines, `Take any continuation-guard entries out of the ${manager} configuration.`] : lines;
 }
@@ -74,6 +78,9 @@ function journal(top: string): { lines: string[]; note: Note } {
 }
 
 function requireConsent({ home, path }: HooksFolder, { shared }: InstallOptions): void {
+  if (statOf(path)?.isDirectory() === false) {
+    throw new GuardError(`core.hooksPath is ${path}, which switches hooks off. Unset it with git config.`);
+  }
   if (home !== 'outside' || shared) return;
   throw new GuardError(
     `The hooks folder ${path} is outside this repository, and others may use it. Pass --shared to change it, or set core.hooksPath for this repository.`,

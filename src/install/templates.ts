@@ -21,13 +21,17 @@ jobs:
 `;
 }
 
-/** `packageFolder` is a shell word. */
+/**
+ * `packageFolder` is a shell word. lefthook skips a command when it finds no files for it, as for a symlink,
+ * a reverted commit or another branch, so the command is given one that is always there.
+ */
 export function lefthookLines(packageFolder: string): string[] {
   return HOOKS.flatMap((hook) => [
     `${hook}:`,
     '  commands:',
     '    continuation-guard:',
-    `      run: sh ${packageFolder}/hooks/${hook}${hook === 'pre-push' ? ' {1}' : ''}`,
+    '      files: git rev-parse --git-path HEAD # so that lefthook never skips it',
+    `      run: ': {files}; sh ${packageFolder}/hooks/${hook}${hook === 'pre-push' ? ' {1}' : ''}'`,
     ...(hook === 'pre-push' ? ['      use_stdin: true'] : []),
   ]);
 }
