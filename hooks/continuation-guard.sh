@@ -38,7 +38,8 @@ unset GIT_LITERAL_PATHSPECS GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PA
 export GIT_NO_REPLACE_OBJECTS=1
 
 git_on_records() {
-  git "$@" -- ':/*.wep/*' ':/*.wep' ':(top,icase)*continuation.json' ':/.continuation-guard.json' \
+  # A wildcard does not look into the folders of a sparse index.
+  git -c index.sparse=false "$@" -- ':/*.wep/*' ':/*.wep' ':(top,icase)*continuation.json' ':/.continuation-guard.json' \
     ':/*.embraion/state/*' ':/*.claude-tdd-pro/agent-continuations/*'
 }
 

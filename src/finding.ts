@@ -60,6 +60,8 @@ export function byPosition(a: Problem, b: Problem): number {
 }
 
 const LISTED_PER_FILE = 20;
+/** 64 KiB can hold 200,000 faults, and explaining them all would take seconds. */
+export const COUNTED_PER_FILE = 999;
 
 /** One file's findings in position order. Past the limit the least urgent are only counted, in the last message. */
 export function listed(findings: readonly Finding[]): Finding[] {
@@ -71,5 +73,6 @@ export function listed(findings: readonly Finding[]): Finding[] {
   const last = kept.at(-1);
   const rest = findings.length - kept.length;
   if (!last || rest === 0) return kept;
-  return kept.with(-1, { ...last, message: `${last.message} (${rest} more in this file not listed.)` });
+  const count = rest > COUNTED_PER_FILE ? `over ${COUNTED_PER_FILE}` : rest;
+  return kept.with(-1, { ...last, message: `${last.message} (${count} more in this file not listed.)` });
 }

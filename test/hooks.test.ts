@@ -236,3 +236,12 @@ test('pre-push searches an earlier version that is too large to be a sidecar', (
   expect(result).toMatchObject(refused('[secret]'));
   expect(result.output).not.toContain(FAKE_TOKEN);
 });
+
+test('a merge is judged outside a sparse checkout too', () => {
+  const repo = hooked(task(A));
+  repo.branch('other').commit(broken(A));
+  repo.git('switch', '--quiet', 'main');
+  repo.git('sparse-checkout', 'set', '--sparse-index', 'docs');
+  repo.git('merge', '--squash', 'other');
+  expect(commit(repo)).toMatchObject(refused());
+});

@@ -64,6 +64,7 @@ describe('just under and just over the limit', () => {
     const at = (count) => repo.write(task(TASK, { progress: Array(count).fill(0) })).check().findings;
     expect(at(20).map(({ message }) => /more/.test(message))).toEqual(Array(20).fill(false));
     expect(at(21).slice(19)).toMatchObject([{ message: expect.stringContaining('(1 more in this file') }]);
+    expect(at(5000)[19].message).toContain('(over 999 more in this file');
   });
 
   const HANDOFF = 'handoff --write --session-id s --parent-session-id single --parent-cl-id c --current-phase p';

@@ -139,7 +139,8 @@ export async function discover(start: string): Promise<{ git: Git; location: Loc
   }
   const workTree = location.isBare ? undefined : location.top;
   git = git.with({ GIT_DIR: location.gitFolder, GIT_WORK_TREE: workTree }, location.top);
-  return { git, location };
+  // A sparse index holds whole folders as single entries, which a pathspec with a wildcard does not look into.
+  return { git: git.configured([['index.sparse', 'false']]), location };
 }
 
 async function locate(git: Git): Promise<Location> {

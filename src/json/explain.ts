@@ -1,6 +1,6 @@
 import type { ErrorObject } from 'ajv';
 import { distance } from 'fastest-levenshtein';
-import type { Problem } from '../finding.js';
+import { COUNTED_PER_FILE, type Problem } from '../finding.js';
 import { quoted, series } from '../phrases.js';
 import { fieldName, type JsonPath, type Source } from './source.js';
 import type { Schema } from './vocabulary.js';
@@ -11,7 +11,7 @@ export interface Validator<T> {
   errors?: ErrorObject[] | null;
 }
 
-/** Turns ajv's errors, of which one fault can cause several, into one problem for each fault. */
+/** Turns ajv's errors, of which one fault can cause several, into one problem for each, as far as they are counted. */
 export function explain(errors: readonly ErrorObject[], source: Source): Problem[] {
   const faults = new Map<string, Problem>();
   const report = (fault: string, problem: () => Problem): void => {
@@ -19,6 +19,7 @@ export function explain(errors: readonly ErrorObject[], source: Source): Problem
   };
 
   for (const error of errors) {
+    if (faults.size > 2 * COUNTED_PER_FILE) break;
     const { keyword, instancePath, params, data } = error;
     if (keyword === 'if' || error.schemaPath.includes('/anyOf/')) continue;
     const schema = error.parentSchema as Schema;

@@ -7,9 +7,6 @@ import { parseJson } from './parse.js';
 /** The limit for every file that is loaded whole, a sidecar aside. */
 export const DOCUMENT_LIMIT = 1_048_576;
 
-/** One problem is reported, and a file of this size can hold half a million. */
-const MOST_ERRORS = 1000;
-
 export type Loaded<T> = { value: T; problem?: undefined } | { value?: undefined; problem: Problem };
 
 /** A file's value if it fits the schema, or else the first thing wrong with it. */
@@ -18,7 +15,7 @@ export function tryLoad<T>(content: Content, validate: Validator<T>): Loaded<T> 
   const { source, value, fault } = parseJson(content);
   if (fault) return { problem: fault.problem };
   if (validate(value)) return { value };
-  const [first] = explain(validate.errors?.slice(0, MOST_ERRORS) ?? [], source).sort(byPosition);
+  const [first] = explain(validate.errors ?? [], source).sort(byPosition);
   return { problem: first ?? wholeFile('The file does not fit its schema.') };
 }
 
