@@ -78,10 +78,11 @@ refuse() {
 if [ -z "$guard_cli" ]; then
   # A dependency at the top or beside husky's folder, or else the copy that install made.
   for package in node_modules/continuation-guard "${0%/*}/../node_modules/continuation-guard" \
-    "$(git rev-parse --git-common-dir)/continuation-guard/package" "${0%/*}/continuation-guard/package"; do
+    .git/continuation-guard/package "${0%/*}/continuation-guard/package"; do
     guard_cli=$package/dist/cli/index.js
     [ ! -f "$guard_cli" ] || break
   done
+  [ -f "$guard_cli" ] || guard_cli=$(git rev-parse --git-common-dir)/continuation-guard/package/dist/cli/index.js
 fi
 [ -f "$guard_cli" ] || refuse "the tool is not installed in this clone. Run npm install, or continuation-guard install."
 

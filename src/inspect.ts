@@ -73,10 +73,15 @@ function preloadRules(perParent: readonly Change[][]): void {
 }
 
 async function inventoryAround(
-  tree: Tree,
+  tree: GitTree,
   comparing: Promise<Change[][]>,
   alsoAbout: readonly { path: string }[] = [],
 ): Promise<Inventory> {
-  meanwhile(() => import('./audit.js'));
-  return Inventory.of(tree, { prefixes: prefixesAround([...(await comparing).flat(), ...alsoAbout]) });
+  const loading = meanwhile(() => Promise.all([import('./likely-reads.js'), import('./audit.js')]));
+  const changes = (await comparing).flat();
+  const [{ likelyReads }] = await loading;
+  return Inventory.of(tree, {
+    prefixes: prefixesAround([...changes, ...alsoAbout]),
+    onListed: (entries) => tree.expect(likelyReads(entries, changes)),
+  });
 }

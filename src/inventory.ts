@@ -23,6 +23,8 @@ export interface Reading {
 export interface InventoryOptions {
   /** Only the tasks under these path prefixes will be asked about. */
   prefixes?: readonly string[] | undefined;
+  /** Called before anything is read. */
+  onListed?(entries: readonly Entry[]): void;
   /** In place of the tree's own. */
   config?: Config;
 }
@@ -51,8 +53,9 @@ export class Inventory {
     }
   }
 
-  static async of(tree: Tree, { prefixes, config }: InventoryOptions = {}): Promise<Inventory> {
+  static async of(tree: Tree, { prefixes, onListed, config }: InventoryOptions = {}): Promise<Inventory> {
     const layout = new Layout(await tree.list(prefixes && [...prefixes, CONFIG_PATH]));
+    onListed?.(layout.entries);
     const settings = [...layout.policies.values(), ...layout.entries.filter(({ path }) => path === CONFIG_PATH)];
     const contents = await readAll(tree, settings, DOCUMENT_LIMIT);
     const policies = Array.from(layout.policies, ([root, { path, kind }], index): [string, RootPolicy] => [

@@ -1,5 +1,6 @@
 import { CommitTree } from '../git/trees.js';
 import { inspect } from '../inspect.js';
+import { likelyReads } from '../likely-reads.js';
 import type { Outcome } from '../report/summary.js';
 import { compareCommits } from '../review/commits.js';
 import { type Boundary, byEffort } from '../review/labels.js';
@@ -7,7 +8,6 @@ import { commitsOf } from '../review/lineage.js';
 import type { Judged, Review } from '../review/review.js';
 import type { Gathered } from './gather.js';
 import type { Inputs } from './inputs.js';
-import { likelyReads } from './likely-reads.js';
 import type { Plan } from './plan.js';
 
 type Compared = Pick<Judged, 'boundary' | 'hasBaseMoved'>;
@@ -21,9 +21,10 @@ export async function evaluate(
   const ifFetched = (id: string | undefined): string | undefined => (id && remote.has(id) ? id : undefined);
   const baseTip = ifFetched(plan.baseTip);
   const earlier = [plan.comparison, ...lineages.map(({ reviewed }) => reviewed)].flatMap((id) => ifFetched(id) ?? []);
+  const [entries, ...changes] = await Promise.all([tree.list(), ...earlier.map((id) => tree.changesFrom(id))]);
   const [, inspection] = await Promise.all([
     // After a failure, whatever needs a blob asks for it again.
-    remote.repo.objects.secure(await likelyReads(tree, earlier)).catch(() => undefined),
+    remote.repo.objects.secure(likelyReads(entries, changes.flat())).catch(() => undefined),
     inspect(tree, {
       parents: [ifFetched(plan.comparison)],
       baseTip: baseTip ? new CommitTree(remote.repo, baseTip) : undefined,

@@ -16,6 +16,7 @@ export class WorkingTree implements GitTree {
   readonly #top: string;
   readonly #index: IndexTree;
   #staged: Promise<Entry[]> | undefined;
+  #lines: Promise<string[]> | undefined;
   #edits: Promise<Edits> | undefined;
 
   constructor(readonly repo: Repository) {
@@ -45,7 +46,7 @@ export class WorkingTree implements GitTree {
     const [edits, staged, stagedChanges] = await Promise.all([
       this.#edited(),
       this.#listStaged(),
-      this.#index.changesFrom(commit),
+      this.#stagedSince(commit),
     ]);
     if (edits.size === 0) return stagedChanges;
     const committed = new Map<string, Entry | undefined>();
@@ -71,6 +72,11 @@ export class WorkingTree implements GitTree {
     }
   }
 
+  async #stagedSince(commit: string): Promise<Change[]> {
+    const isClean = commit === this.repo.location.head && (await this.#status()).every((line) => line[0] === ' ');
+    return isClean ? [] : this.#index.changesFrom(commit);
+  }
+
   #listStaged(): Promise<Entry[]> {
     this.#staged ??= this.#index.list();
     return this.#staged;
@@ -91,11 +97,20 @@ export class WorkingTree implements GitTree {
     return this.#edits;
   }
 
-  /** `ls-files --modified` is quicker, but looks through a symlink that has taken a folder's place. */
   async #modified(): Promise<string[]> {
-    const options = ['--porcelain', '-z', '--untracked-files=no', '--no-renames', '--ignore-submodules=all'];
-    const lines = await this.repo.git.fields(['status', ...options, '--', ...RECORD_PATHSPECS]);
-    if (lines.some((line) => line[2] !== ' ')) throw unreadableOutput();
-    return lines.filter((line) => line[1] !== ' ').map((line) => line.slice(3));
+    return (await this.#status()).filter((line) => line[1] !== ' ').map((line) => line.slice(3));
+  }
+
+  /**
+   * For each tracked path that differs: a letter for the index, one for the disk, a space and the path.
+   * `ls-files --modified` is quicker, but looks through a symlink that has taken a folder's place.
+   */
+  #status(): Promise<string[]> {
+    const options = ['--porcelain', '-z', '--untracked-files=no', '--no-renames', '--ignore-submodules=dirty'];
+    this.#lines ??= this.repo.git.fields(['status', ...options, '--', ...RECORD_PATHSPECS]).then((lines) => {
+      if (lines.some((line) => line[2] !== ' ')) throw unreadableOutput();
+      return lines;
+    });
+    return this.#lines;
   }
 }

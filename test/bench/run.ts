@@ -120,7 +120,7 @@ async function action({ size, repo, paths, edited, ours }) {
     const confirm = await ajv(join(folder, 'clone'), ALL_SIDECARS, paths.length)([]);
     return () => [confirm(), new Repo(folder).write({ clone: null })];
   };
-  await row(size, 'action, one approval', job, { 'clone and ajv-cli': cloneThenAjv }, 5);
+  await row(size, 'action, one approval', job, { 'clone and ajv-cli': cloneThenAjv });
   hub.close();
 
   await settle(repo);
