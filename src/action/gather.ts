@@ -1,9 +1,9 @@
-import { type Lineage, trace } from '../review/lineage.js';
+import { commitsOf, type Lineage, trace } from '../review/lineage.js';
 import type { Api } from './api.js';
 import { repositoryUrl, type Target } from './event.js';
 import { RemoteHistory } from './history.js';
 import type { Inputs } from './inputs.js';
-import { Doubt, type Plan, planCommit, planPull } from './plan.js';
+import { Doubt, type Plan, planCommit, planPull, withMergeBase } from './plan.js';
 import { Remote } from './remote.js';
 
 /** What could be had from GitHub. The remote has the head. */
@@ -19,34 +19,41 @@ export interface Gathered {
 export async function gather(folder: string, api: Api, target: Target, inputs: Inputs): Promise<Gathered> {
   const history = new RemoteHistory(api);
   const opening = Remote.open(folder, repositoryUrl(), inputs.token, target.head);
-  const [remote, plan] = await Promise.all([
+  const [remote, draft] = await Promise.all([
     opening,
     target.kind === 'pull'
-      ? planPull(target, { api, history }, inputs.reviewedRef)
+      ? planPull(target, api, inputs.reviewedRef)
       : opening.then((opened) => planCommit(target, { remote: opened, history }, inputs.reviewedRef)),
   ]);
-  const reviewed = plan.cause ? [] : reviewedCommits(plan);
-  const bases = [plan.comparison, plan.baseTip].filter((id) => id !== undefined);
-  const doubt = new Doubt(plan.cause);
+  const doubt = new Doubt(draft.cause);
+  const planning = withMergeBase(draft, history, doubt);
 
-  // One fetch for all, as a rule. If that fails, what can be had is fetched piece by piece.
-  const [lineages] = await Promise.all([
-    traceEach(reviewed, plan, history, doubt),
-    remote.fetch([plan.head, ...bases, ...reviewed]).catch(() => remote.fetch([plan.head])),
+  // One fetch for the commits that are known, and one for those that the history turns up.
+  // If either fails, what can be had is fetched piece by piece.
+  const [plan, lineages] = await Promise.all([
+    planning,
+    traceReviews(draft.source === 'base' ? planning : draft, history, doubt),
+    remote.fetch([draft.head, ...basesOf(draft), ...reviewedCommits(draft)]).catch(() => remote.fetch([draft.head])),
   ]);
-  await doubt.unless(remote.fetch(bases));
+  const found = [...basesOf(plan), ...lineages.filter(({ reviewed }) => remote.has(reviewed)).flatMap(commitsOf)];
+  await doubt.unless(remote.fetch(found).catch(() => remote.fetch(basesOf(plan))));
   return { remote, plan, lineages, doubt };
 }
 
-/** Every commit that a reviewer may have read. */
-function reviewedCommits({ reviewed, approvals }: Plan): string[] {
-  const approved = approvals.flatMap(({ isVoid, commits }) => (isVoid ? [] : commits));
-  return [...new Set(reviewed ? [reviewed] : approved)];
+function basesOf({ comparison, baseTip }: Plan): string[] {
+  return [comparison, baseTip].filter((id) => id !== undefined);
 }
 
-async function traceEach(commits: string[], plan: Plan, history: RemoteHistory, doubt: Doubt): Promise<Lineage[]> {
+/** Every commit that a reviewer may have read. */
+function reviewedCommits({ reviewed, approvals, cause }: Plan): string[] {
+  const approved = approvals.flatMap(({ isVoid, commits }) => (isVoid ? [] : commits));
+  return cause ? [] : [...new Set(reviewed ? [reviewed] : approved)];
+}
+
+async function traceReviews(planning: Plan | Promise<Plan>, history: RemoteHistory, doubt: Doubt): Promise<Lineage[]> {
+  const plan = await planning;
   const lineages: Lineage[] = [];
-  for (const reviewed of commits) {
+  for (const reviewed of reviewedCommits(plan)) {
     const lineage = await doubt.unless(trace(history, { reviewed, head: plan.head, base: plan.baseTip }));
     if (lineage) lineages.push(lineage);
   }

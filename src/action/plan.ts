@@ -34,22 +34,23 @@ export class Doubt {
   }
 }
 
+/** All but the merge base, which `withMergeBase` adds. That takes another request, and the fetch need not wait for it. */
 export async function planPull(
   target: Target & { kind: 'pull' },
-  { api, history }: { api: Api; history: RemoteHistory },
+  api: Api,
   reviewedRef: string | undefined,
 ): Promise<Plan> {
   const doubt = new Doubt();
-  const findBase = async (): Promise<Pick<Plan, 'baseTip' | 'comparison'>> => {
+  const findBase = async (): Promise<string> => {
     const baseTip = (await target.present).baseRef?.target?.oid;
-    if (!baseTip) throw new GuardError('The base branch is gone. Give the pull request another.');
-    return { baseTip, comparison: await history.mergeBase(baseTip, target.head) };
+    if (baseTip) return baseTip;
+    throw new GuardError('The base branch is gone. Give the pull request another.');
   };
-  const [base, found] = await Promise.all([
+  const [baseTip, found] = await Promise.all([
     doubt.unless(findBase()),
     reviewedRef ? [] : doubt.unless(readApprovals(api, target.number)),
   ]);
-  const known = { head: target.head, ...base, cause: doubt.cause };
+  const known = { head: target.head, baseTip, cause: doubt.cause };
   if (reviewedRef) return { ...known, source: 'input', reviewed: reviewedRef, approvals: [] };
   if (!found) return { ...known, source: 'none', approvals: [] };
 
@@ -57,7 +58,13 @@ export async function planPull(
   if (standing.some(({ isVoid }) => !isVoid)) return { ...known, source: 'approval', approvals: standing };
   const dismissed = found.filter(({ isDismissed, isVoid }) => isDismissed && !isVoid);
   if (dismissed.length > 0) return { ...known, source: 'dismissed-approval', approvals: [...standing, ...dismissed] };
-  return { ...known, source: 'base', reviewed: base?.comparison, approvals: standing };
+  return { ...known, source: 'base', approvals: standing };
+}
+
+export async function withMergeBase(plan: Plan, history: RemoteHistory, doubt: Doubt): Promise<Plan> {
+  if (!plan.baseTip) return plan;
+  const comparison = await doubt.unless(history.mergeBase(plan.baseTip, plan.head));
+  return { ...plan, comparison, reviewed: plan.source === 'base' ? comparison : plan.reviewed };
 }
 
 /** For the events that have no pull request, and so no base branch. */

@@ -2,7 +2,7 @@ import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { start, temporary } from '../support/process.ts';
 
-const RUNS = Number(process.env.BENCH_RUNS ?? 9);
+const RUNS = Number(process.env.BENCH_RUNS ?? 15);
 const [memoryFile, outputFile] = ['memory', 'output'].map((name) => join(temporary(), name));
 
 /** GNU time, which gives the peak of the largest process in a run. */

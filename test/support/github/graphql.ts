@@ -22,6 +22,7 @@ function connection(nodes, { first, after }) {
   };
 }
 
+const refTo = (oid) => oid && { target: { __typename: 'Commit', oid } };
 const constantCase = (name) => name.replace(/(?<=.)[A-Z]/g, '_$&').toUpperCase();
 
 /** Executes a query against GitHub's published schema, so one that does not fit it is refused. */
@@ -30,7 +31,7 @@ export function execute(hub, { query, variables }) {
     if (number !== hub.number) throw new Error(`Could not resolve to a PullRequest with the number of ${number}.`);
     return {
       headRefOid: () => hub.tip(hub.headBranch),
-      baseRef: () => hub.tip(hub.baseBranch) && { target: { __typename: 'Commit', oid: hub.tip(hub.baseBranch) } },
+      baseRef: () => refTo(hub.tip(hub.baseBranch)),
       reviews: (page) => connection(hub.reviews, page),
       comments: (page) => connection(hub.comments, page),
       timelineItems: ({ itemTypes, ...page }) =>
