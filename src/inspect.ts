@@ -68,7 +68,7 @@ export async function inspect(tree: GitTree, options: InspectOptions): Promise<I
 
 /** Loads what a changed sidecar will need, while Git lists and fetches. */
 function preloadRules(perParent: readonly Change[][]): void {
-  if (!perParent.some((changes) => changes.some(({ path }) => placeOfSidecar(path)))) return;
+  if (!perParent.some((changes) => changes.some(({ path, after }) => after && placeOfSidecar(path)))) return;
   meanwhile(() => Promise.all([import('./audit.js'), import('./rules/secretlint.js')]));
 }
 
@@ -82,6 +82,7 @@ async function inventoryAround(
   const [{ likelyReads }] = await loading;
   return Inventory.of(tree, {
     prefixes: prefixesAround([...changes, ...alsoAbout]),
-    onListed: (entries) => tree.expect(likelyReads(entries, changes)),
+    // In a partial clone a wrong guess would be a download, and a commit must work offline.
+    onListed: tree.repo.objects.isPartial ? undefined : (entries) => tree.expect(likelyReads(entries, changes)),
   });
 }

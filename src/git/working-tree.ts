@@ -15,7 +15,6 @@ type Edits = Map<string, Entry | undefined>;
 export class WorkingTree implements GitTree {
   readonly #top: string;
   readonly #index: IndexTree;
-  #staged: Promise<Entry[]> | undefined;
   #lines: Promise<string[]> | undefined;
   #edits: Promise<Edits> | undefined;
 
@@ -25,7 +24,7 @@ export class WorkingTree implements GitTree {
   }
 
   async list(): Promise<Entry[]> {
-    const [edits, staged] = await Promise.all([this.#edited(), this.#listStaged()]);
+    const [edits, staged] = await Promise.all([this.#edited(), this.#index.list()]);
     if (edits.size === 0) return staged;
     return [...staged.filter(({ path }) => !edits.has(path)), ...[...edits.values()].filter((entry) => !!entry)];
   }
@@ -45,7 +44,7 @@ export class WorkingTree implements GitTree {
   async changesFrom(commit: string): Promise<Change[]> {
     const [edits, staged, stagedChanges] = await Promise.all([
       this.#edited(),
-      this.#listStaged(),
+      this.#index.list(),
       this.#stagedSince(commit),
     ]);
     if (edits.size === 0) return stagedChanges;
@@ -75,11 +74,6 @@ export class WorkingTree implements GitTree {
   async #stagedSince(commit: string): Promise<Change[]> {
     const isClean = commit === this.repo.location.head && (await this.#status()).every((line) => line[0] === ' ');
     return isClean ? [] : this.#index.changesFrom(commit);
-  }
-
-  #listStaged(): Promise<Entry[]> {
-    this.#staged ??= this.#index.list();
-    return this.#staged;
   }
 
   #edited(): Promise<Edits> {

@@ -26,12 +26,12 @@ const FINDINGS_IN_SIGHT = 5;
 export function summary(outcome: Outcome, bytes: number): string {
   const { inspection, review } = outcome;
   const room = (items: number, share: number): Room => ({ items, bytes: (bytes - 10_000) * share });
-  const [first, second] = [adviceOnFindings(inspection), adviceOnReview(review, !!outcome.pullRequest)].filter(
-    (advice) => advice !== undefined,
-  );
+  const onFindings = adviceOnFindings(inspection);
+  const onReview = adviceOnReview(review, !!outcome.pullRequest);
+  const signed = ({ tone, sentence }: Advice): string => `${SIGNS[tone]} ${prose(sentence)}`;
   return [
-    first && `<h3>${SIGNS[first.tone]} ${prose(first.sentence)}</h3>`,
-    second && `<p>${SIGNS[second.tone]} ${prose(second.sentence)}</p>`,
+    `<h3>${signed(onFindings ?? onReview)}</h3>`,
+    onFindings && `<p>${signed(onReview)}</p>`,
     review.cause && quote(review.cause),
     approvals(outcome, room(50, 0.1)),
     filesToReview(outcome, room(300, 0.3)),

@@ -101,7 +101,7 @@ async function freeze(repo: Repository, folder: string, taskId: string, pause: (
       createdAt: new Date().toISOString(),
       taskId,
       root,
-      head: before.head,
+      head: repo.location.head ?? null,
       metadataPath: before.metadataPath,
       digests,
       rootStamp,
@@ -120,7 +120,7 @@ async function freeze(repo: Repository, folder: string, taskId: string, pause: (
   }
 }
 
-interface Observation extends Pick<SnapshotRecord, 'head' | 'metadataPath' | 'stamps'> {
+interface Observation extends Pick<SnapshotRecord, 'metadataPath' | 'stamps'> {
   readable: string[];
   changeTimes: (number | undefined)[];
 }
@@ -129,13 +129,9 @@ interface Observation extends Pick<SnapshotRecord, 'head' | 'metadataPath' | 'st
 async function observe(repo: Repository, folder: string, taskId: string): Promise<Observation> {
   const task = await openTaskOnDisk(folder, taskId);
   await readCapsuleDigest(task);
-  const [{ readable, blocked }, head] = await Promise.all([
-    workspacePaths(repo, folder, task.blocked),
-    repo.findCommit('HEAD'),
-  ]);
+  const { readable, blocked } = await workspacePaths(repo, folder, task.blocked);
   const folders = new Folders(folder);
   return {
-    head: head ?? null,
     metadataPath: metadataPath(task) ?? null,
     stamps: await stampsOf(repo, folder, blocked),
     readable,
