@@ -1,4 +1,4 @@
-// Builds dist/. With --check, builds elsewhere and fails if dist/ differs.
+// Builds dist/, or only the bundles that are named, such as `cli`. With --check, it fails if dist/ differs from the build.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import ncc from '@vercel/ncc';
@@ -11,16 +11,18 @@ type Files = Map<string, Buffer>;
 
 // Node starts CommonJS sooner than a module, which matters for a hook.
 const BUNDLES = [
-  { name: 'cli', entry: 'src/cli/index.ts', esm: false },
-  { name: 'action', entry: 'src/action/index.ts', esm: false },
+  { name: 'cli', entry: 'src/cli/main.ts', esm: false },
+  { name: 'action', entry: 'src/action/main.ts', esm: false },
   { name: 'library', entry: 'src/index.ts', esm: true },
 ];
+
+const named = BUNDLES.filter(({ name }) => process.argv.includes(name));
 
 async function build(): Promise<Files> {
   await generate();
   const files: Files = new Map();
   const add = (path: string, content: string | Buffer): void => void files.set(path, Buffer.from(content));
-  for (const { name, entry, esm } of BUNDLES) {
+  for (const { name, entry, esm } of named.length > 0 ? named : BUNDLES) {
     // This governs only the bundler's own wrappers. V8 parses a `function` in brackets once, and an arrow twice.
     const target = esm ? 'es2022' : 'es5';
     const { code, assets, stats } = await ncc(resolve(entry), {
@@ -41,6 +43,7 @@ async function build(): Promise<Files> {
     add(`${name}/licenses.txt`, licences(stats.compilation.modules));
     add(`${name}/package.json`, `{ "type": "${esm ? 'module' : 'commonjs'}" }\n`);
   }
+  if (!files.has('library/index.js')) return files;
   const [types = ''] = generateDtsBundle([
     { filePath: 'src/index.ts', output: { noBanner: true, exportReferencedTypes: false } },
   ]);
@@ -66,7 +69,8 @@ if (process.argv.includes('--check')) {
     process.exitCode = 1;
   }
 } else {
-  rmSync('dist', { recursive: true, force: true });
+  const folders = named.length > 0 ? named.map(({ name }) => join('dist', name)) : ['dist'];
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
   for (const [path, content] of fresh) {
     mkdirSync(dirname(join('dist', path)), { recursive: true });
     writeFileSync(join('dist', path), content, { mode: path === 'cli/index.js' ? 0o755 : 0o644 });

@@ -3,18 +3,18 @@ import { writeFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { compile } from 'json-schema-to-typescript';
+import { checkpointSchema, contextSchema, runSchema } from '../src/embraion/schemas.js';
 import { anyObject, type Schema } from '../src/json/vocabulary.js';
-import { checkpointSchema, contextSchema, runSchema } from '../src/local/checkpoint-schemas.js';
+import { sidecarSchema } from '../src/sidecar/schema.js';
+import { snapshotSchema } from '../src/snapshot/schema.js';
+import { configSchema, policySchema } from '../src/tasks/settings-schemas.js';
 import {
   completedStepsSchema,
   datedSchema,
   handoffSchema,
   pendingStepsSchema,
   toolCallsSchema,
-} from '../src/local/handoff-schemas.js';
-import { snapshotSchema } from '../src/review/snapshot-schema.js';
-import { sidecarSchema } from '../src/sidecar/schema.js';
-import { configSchema, policySchema } from '../src/sidecar/settings-schemas.js';
+} from '../src/tdd-pro/schemas.js';
 
 const SCHEMAS: Record<string, Record<string, Schema>> = {
   snapshot: { SnapshotRecord: snapshotSchema },

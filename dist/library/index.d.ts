@@ -1,7 +1,3 @@
-/** The tool could not do its job. The message is one line with the cause and the remedy, and no record text. */
-export declare class GuardError extends Error {
-	readonly name = "GuardError";
-}
 export type StructuralCode = "too-large" | "encoding" | "syntax" | "schema" | "identity" | "unsupported-version" | "misplaced" | "not-regular-file" | "duplicate-task" | "blocked-path" | "unusable-policy";
 export type RuleCode = "secret" | "duplicate-key" | "capsule-drift" | "budget-reset" | "run-rewritten" | "local-state";
 export type Severity = "error" | "warning";
@@ -19,6 +15,10 @@ export interface Finding extends Problem {
 	severity: Severity;
 	/** Relative to the repository root. */
 	path: string;
+}
+/** The tool could not do its job. The message is one line with the cause and the remedy, and no record text. */
+export declare class GuardError extends Error {
+	readonly name = "GuardError";
 }
 type Execution = {
 	/**
@@ -326,6 +326,40 @@ export interface CheckOptions {
 }
 /** Validates every sidecar in the working tree, the index or a commit. */
 export declare function check(options?: CheckOptions): Promise<CheckReport>;
+/** The result of `wep task continuation`, key for key. */
+export interface ContinuationResult {
+	taskId: string;
+	/** Relative to the folder that holds `.wep`. */
+	path: string;
+	/** `missing` means that the execution is unknown, not that it has not started. */
+	status: "valid" | "invalid" | "unsupported" | "missing";
+	executionState: SidecarState["executionState"];
+	permission: "not-evaluated";
+	verification: "not-evaluated";
+	continuationDigest: string | null;
+	record: Continuation | null;
+	reasons: string[];
+}
+/** Reads one task's sidecar from the nearest `.wep` at or above `cwd`. It needs no Git. */
+export declare function readContinuation(taskId: string, options?: {
+	cwd?: string;
+}): Promise<ContinuationResult>;
+export interface Digests {
+	/** Of the task's five documents. */
+	capsuleDigest: string;
+	/** Of everything under the root that Git sees and the policy does not block. */
+	contentDigest: string;
+	/** The same without the task's own sidecar, if that is valid. */
+	reviewContentDigest: string;
+}
+export interface DigestOptions {
+	/** Take the files from this commit instead of the working tree. */
+	ref?: string;
+	/** The root is the nearest folder at or above this one that holds `.wep`. */
+	cwd?: string;
+}
+/** The values that a sidecar's digest fields should hold, as wep computes them. */
+export declare function computeDigests(taskId: string, { ref, cwd }?: DigestOptions): Promise<Digests>;
 export interface Checkpoint {
 	"schema-version": 1;
 	"checkpoint-id": string;
@@ -343,22 +377,6 @@ export interface Checkpoint {
 	"context-id"?: string | null;
 	"run-id"?: string | null;
 	"framework-pin"?: string | null;
-}
-export interface Handoff {
-	parent_session_id: string;
-	parent_cl_id: string;
-	current_phase: string;
-	completed_steps: unknown[];
-	pending_steps: unknown[];
-	context_summary: string;
-	last_tool_calls: unknown[];
-	next_action: {
-		action: string;
-		rationale?: string;
-		[k: string]: unknown;
-	};
-	written_at: string;
-	[k: string]: unknown;
 }
 export interface CheckpointOptions {
 	taskId: string;
@@ -403,52 +421,22 @@ export type Resumption = {
 export declare function resumeCheckpoint(checkpointId: string, options?: {
 	cwd?: string;
 }): Promise<Resumption>;
-export interface HandoffContext {
-	/** The folder that holds `.claude-tdd-pro`. The default is the current one. */
-	cwd?: string;
-	/** An ISO time to take as the present. */
-	now?: string;
+export interface Handoff {
+	parent_session_id: string;
+	parent_cl_id: string;
+	current_phase: string;
+	completed_steps: unknown[];
+	pending_steps: unknown[];
+	context_summary: string;
+	last_tool_calls: unknown[];
+	next_action: {
+		action: string;
+		rationale?: string;
+		[k: string]: unknown;
+	};
+	written_at: string;
+	[k: string]: unknown;
 }
-export interface Purge {
-	purged: string[];
-	/** Records whose age cannot be told. They are kept. */
-	unreadable: {
-		path: string;
-		reason: string;
-	}[];
-}
-/** Deletes the records that are more than 24 hours old. */
-export declare function purgeHandoffs(context?: HandoffContext): Promise<Purge>;
-export type HandoffReading = {
-	status: "active";
-	record: Handoff;
-} | {
-	status: "not-active" | "expired";
-	reason: string;
-};
-/** Gives a record only while its parent session is active and it is at most 24 hours old. It changes nothing. */
-export declare function readHandoff(sessionId: string, context?: HandoffContext): Promise<HandoffReading>;
-export interface HandoffOptions extends HandoffContext {
-	sessionId: string;
-	parentSessionId: string;
-	parentClId: string;
-	currentPhase: string;
-	/** At most 500 code points. */
-	contextSummary: string;
-	nextAction: string;
-	nextRationale?: string;
-	/** A JSON list of `{step_id, completed_at, summary}`. */
-	completedStepsFile?: string;
-	/** A JSON list of `{step_id, queued_at, prerequisite_ids}`. */
-	pendingStepsFile?: string;
-	/** A JSON list, of which the last ten items are kept. */
-	lastToolCallsFile?: string;
-}
-/** Writes a record for a successor agent, in claude-tdd-pro's format, in place of any with the same ID. */
-export declare function writeHandoff(options: HandoffOptions): Promise<{
-	path: string;
-	record: Handoff;
-}>;
 /** How the head stands to what was reviewed. The names are wep's. */
 export type Standing = "CURRENT" | "NEWER_CHANGES" | "DIVERGED";
 export type ChangeKind = "NO_CHANGE" | "METADATA_ONLY" | "BASE_UPDATE" | "REWORK";
@@ -498,22 +486,6 @@ export interface CompareOptions {
 }
 /** Tells whether anything that a reviewer must read has changed since a review. It throws where it cannot tell. */
 export declare function compareReview(options: CompareOptions): Promise<Comparison>;
-export interface Digests {
-	/** Of the task's five documents. */
-	capsuleDigest: string;
-	/** Of everything under the root that Git sees and the policy does not block. */
-	contentDigest: string;
-	/** The same without the task's own sidecar, if that is valid. */
-	reviewContentDigest: string;
-}
-export interface DigestOptions {
-	/** Take the files from this commit instead of the working tree. */
-	ref?: string;
-	/** The root is the nearest folder at or above this one that holds `.wep`. */
-	cwd?: string;
-}
-/** The values that a sidecar's digest fields should hold, as wep computes them. */
-export declare function computeDigests(taskId: string, { ref, cwd }?: DigestOptions): Promise<Digests>;
 export interface Snapshot {
 	/** `SNAPSHOT:` and 20 hex digits. */
 	snapshotId: string;
@@ -534,23 +506,51 @@ export declare function pruneSnapshots({ cwd, keep }?: {
 	cwd?: string;
 	keep?: number;
 }): Promise<string[]>;
-/** The result of `wep task continuation`, key for key. */
-export interface ContinuationResult {
-	taskId: string;
-	/** Relative to the folder that holds `.wep`. */
-	path: string;
-	/** `missing` means that the execution is unknown, not that it has not started. */
-	status: "valid" | "invalid" | "unsupported" | "missing";
-	executionState: SidecarState["executionState"];
-	permission: "not-evaluated";
-	verification: "not-evaluated";
-	continuationDigest: string | null;
-	record: Continuation | null;
-	reasons: string[];
-}
-/** Reads one task's sidecar from the nearest `.wep` at or above `cwd`. It needs no Git. */
-export declare function readContinuation(taskId: string, options?: {
+export interface HandoffContext {
+	/** The folder that holds `.claude-tdd-pro`. The default is the current one. */
 	cwd?: string;
-}): Promise<ContinuationResult>;
+	/** An ISO time to take as the present. */
+	now?: string;
+}
+export interface Purge {
+	purged: string[];
+	/** Records whose age cannot be told. They are kept. */
+	unreadable: {
+		path: string;
+		reason: string;
+	}[];
+}
+/** Deletes the records that are more than 24 hours old. */
+export declare function purgeHandoffs(context?: HandoffContext): Promise<Purge>;
+export type HandoffReading = {
+	status: "active";
+	record: Handoff;
+} | {
+	status: "not-active" | "expired";
+	reason: string;
+};
+/** Gives a record only while its parent session is active and it is at most 24 hours old. It changes nothing. */
+export declare function readHandoff(sessionId: string, context?: HandoffContext): Promise<HandoffReading>;
+export interface HandoffOptions extends HandoffContext {
+	sessionId: string;
+	parentSessionId: string;
+	parentClId: string;
+	currentPhase: string;
+	/** At most 500 code points. */
+	contextSummary: string;
+	nextAction: string;
+	nextRationale?: string;
+	/** A JSON list of `{step_id, completed_at, summary}`. */
+	completedStepsFile?: string;
+	/** A JSON list of `{step_id, queued_at, prerequisite_ids}`. */
+	pendingStepsFile?: string;
+	/** A JSON list, of which the last ten items are kept. */
+	lastToolCallsFile?: string;
+}
+/** Writes a record for a successor agent, in claude-tdd-pro's format, in place of any with the same ID. */
+export declare function writeHandoff(options: HandoffOptions): Promise<{
+	path: string;
+	record: Handoff;
+}>;
 
 export {};

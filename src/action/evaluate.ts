@@ -1,6 +1,6 @@
+import { inspect } from '../check/inspect.js';
+import { likelyReads } from '../check/likely-reads.js';
 import { CommitTree } from '../git/trees.js';
-import { inspect } from '../inspect.js';
-import { likelyReads } from '../likely-reads.js';
 import type { Outcome } from '../report/summary.js';
 import { compareCommits } from '../review/commits.js';
 import { type Boundary, byEffort } from '../review/labels.js';

@@ -1,10 +1,10 @@
 import { commitsOf, type Lineage, trace } from '../review/lineage.js';
-import type { Api } from './api.js';
-import { repositoryUrl, type Target } from './event.js';
-import { RemoteHistory } from './history.js';
+import type { Api } from './github/api.js';
+import { repositoryUrl, type Target } from './github/event.js';
+import { RemoteHistory } from './github/history.js';
+import { Remote } from './github/remote.js';
 import type { Inputs } from './inputs.js';
 import { Doubt, type Plan, planCommit, planPull, withMergeBase } from './plan.js';
-import { Remote } from './remote.js';
 
 /** What could be had from GitHub. The remote has the head. */
 export interface Gathered {

@@ -1,8 +1,8 @@
 import { getInput } from '@actions/core';
+import { GuardError } from '../base/guard-error.js';
+import { quoted, series } from '../base/phrases.js';
 import { isCommitId, isZeroId } from '../git/repository.js';
-import { GuardError } from '../guard-error.js';
-import { quoted, series } from '../phrases.js';
-import { isTaskId } from '../sidecar/place.js';
+import { isTaskId } from '../tasks/paths.js';
 
 export interface Inputs {
   token: string;

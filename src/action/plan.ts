@@ -1,10 +1,10 @@
-import { GuardError, messageOf } from '../guard-error.js';
+import { GuardError, messageOf } from '../base/guard-error.js';
 import type { ReviewSource } from '../review/review.js';
-import type { Api } from './api.js';
-import { type Approval, readApprovals } from './approvals.js';
-import type { Target } from './event.js';
-import type { RemoteHistory } from './history.js';
-import type { Remote } from './remote.js';
+import type { Api } from './github/api.js';
+import { type Approval, readApprovals } from './github/approvals.js';
+import type { Target } from './github/event.js';
+import type { RemoteHistory } from './github/history.js';
+import type { Remote } from './github/remote.js';
 
 /** Which commits the head is held against. Whatever could not be found out is left undefined, with a cause. */
 export interface Plan {

@@ -1,20 +1,20 @@
 import { summary as jobSummary } from '@actions/core';
+import { messageOf } from '../base/guard-error.js';
+import { reportOf } from '../check/inspection.js';
 import { meanwhile } from '../git/meanwhile.js';
 import { inTemporaryFolder } from '../git/repository.js';
-import { messageOf } from '../guard-error.js';
-import { reportOf } from '../inspection.js';
 import { failureSummary, type Outcome, summary } from '../report/summary.js';
-import { annotate } from './annotations.js';
-import { Api } from './api.js';
-import { isWorthSaying, LONGEST_COMMENT, updateComment } from './comment.js';
-import { dismissStale } from './dismiss.js';
-import { readTarget, repositoryUrl, type Target } from './event.js';
 import { gather } from './gather.js';
+import { Api } from './github/api.js';
+import { readTarget, repositoryUrl, type Target } from './github/event.js';
 import type { Inputs } from './inputs.js';
-import type { Log } from './log.js';
-import { setEmptyOutputs, setOutputs } from './outputs.js';
-import { statusOf, statusPoster, unknownStatus } from './status.js';
-import { tryWrite } from './writes.js';
+import { annotate } from './publish/annotations.js';
+import { isWorthSaying, LONGEST_COMMENT, updateComment } from './publish/comment.js';
+import { dismissStale } from './publish/dismissals.js';
+import type { Log } from './publish/log.js';
+import { setEmptyOutputs, setOutputs } from './publish/outputs.js';
+import { statusOf, statusPoster, unknownStatus } from './publish/status.js';
+import { tryWrite } from './publish/writes.js';
 
 /** GitHub drops a summary over 1 MiB whole. */
 const LONGEST_SUMMARY = 1_000_000;

@@ -3,9 +3,6 @@ import { styleText } from 'node:util';
 import { printable, printableJson } from '../report/printable.js';
 import type { TextStyle } from '../report/text.js';
 
-/** 0: fine. 1: something was found. 2: the command could not run. */
-export type ExitCode = 0 | 1 | 2;
-
 /** The lines must already be printable. */
 export function print(lines: readonly string[], stream: NodeJS.WriteStream = process.stdout): void {
   if (lines.length > 0) stream.write(`${lines.join('\n')}\n`);

@@ -1,4 +1,4 @@
-import { grouped } from '../phrases.js';
+import { grouped } from '../base/phrases.js';
 
 /** Why a file's bytes were not loaded. */
 export type Unloaded = 'absent' | 'not-regular' | 'too-large';

@@ -10,7 +10,7 @@ import {
   type Stats,
   statSync,
 } from 'node:fs';
-import { GuardError } from '../guard-error.js';
+import { GuardError } from '../base/guard-error.js';
 import type { Content } from './content.js';
 import { decodePaths, encodePath } from './path-bytes.js';
 

@@ -1,5 +1,5 @@
-import { GuardError } from '../guard-error.js';
-import { quoted } from '../phrases.js';
+import { GuardError } from '../base/guard-error.js';
+import { quoted } from '../base/phrases.js';
 import { Folders } from './folders.js';
 
 /** The absolute form of a path from a record. It is refused, never normalised, if it could lead out of `root`. */

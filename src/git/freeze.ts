@@ -1,8 +1,8 @@
 import { copyFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { GuardError } from '../base/guard-error.js';
 import { statOf } from '../files/disk.js';
 import type { Change } from '../files/tree.js';
-import { GuardError } from '../guard-error.js';
 import { parseChanges, RAW_DIFF } from './changes.js';
 import type { Repository } from './repository.js';
 import { CommitTree } from './trees.js';

@@ -1,4 +1,4 @@
-import { GuardError } from '../guard-error.js';
+import { GuardError } from '../base/guard-error.js';
 import type { Repository } from './repository.js';
 
 /** Questions about ancestry. The action answers them without a clone. */

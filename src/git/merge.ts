@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { GuardError } from '../base/guard-error.js';
 import type { Change } from '../files/tree.js';
-import { GuardError } from '../guard-error.js';
 import { borrowing, inTemporaryFolder, isCommitId, type Repository } from './repository.js';
 import { fieldsOf, type Git, unreadableOutput } from './runner.js';
 import { initScratch } from './scratch.js';

@@ -1,6 +1,6 @@
+import { GuardError } from '../base/guard-error.js';
 import type { Content } from '../files/content.js';
 import type { Entry } from '../files/tree.js';
-import { GuardError } from '../guard-error.js';
 import type { Git } from './runner.js';
 
 /** Downloads those of the blobs that a partial clone lacks, in one request. */

@@ -1,8 +1,8 @@
 import { delimiter, join, resolve } from 'node:path';
+import { GuardError } from '../base/guard-error.js';
+import { quoted } from '../base/phrases.js';
 import { existingFolder, namesIn, readBounded, statOf } from '../files/disk.js';
 import type { TemporaryFolder } from '../files/temporary.js';
-import { GuardError } from '../guard-error.js';
-import { quoted } from '../phrases.js';
 import { type Download, downloadBlobs, Objects } from './objects.js';
 import { Git, unreadableOutput } from './runner.js';
 

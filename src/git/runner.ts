@@ -1,7 +1,7 @@
 import { PassThrough, type Readable } from 'node:stream';
 import { simpleGit } from 'simple-git';
+import { GuardError, messageOf } from '../base/guard-error.js';
 import { decodePaths, encodePath } from '../files/path-bytes.js';
-import { GuardError, messageOf } from '../guard-error.js';
 
 export type Environment = Record<string, string | undefined>;
 

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
+import { GuardError } from '../base/guard-error.js';
 import { linkTarget, namesIn, statOf } from '../files/disk.js';
-import { GuardError } from '../guard-error.js';
 import { addBlock, hasBlock, removeBlock, textOf } from './block.js';
 import type { HooksFolder } from './setup.js';
 import type { Transaction } from './transaction.js';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
+import { GuardError } from '../base/guard-error.js';
+import { quoted } from '../base/phrases.js';
 import { namesIn, statOf } from '../files/disk.js';
 import type { Repository } from '../git/repository.js';
-import { GuardError } from '../guard-error.js';
-import { quoted } from '../phrases.js';
 import { textOf } from './block.js';
 import { addHooks, HOOKS, hasHooks, type Note, removeHooks, SCRIPT } from './hook-files.js';
 import { findHooksFolder, findManager, type HooksFolder, type Manager } from './setup.js';

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, renameSync, rmdirSync, symlinkSync, unlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { GuardError, messageOf } from '../base/guard-error.js';
 import { writeAtomic } from '../files/atomic.js';
 import { linkTarget, namesIn, statOf } from '../files/disk.js';
-import { GuardError, messageOf } from '../guard-error.js';
 
 /** Changes to files that are all made, or all undone. Each method says whether it changed anything. */
 export class Transaction {

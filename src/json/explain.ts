@@ -1,7 +1,7 @@
 import type { ErrorObject } from 'ajv';
 import { distance } from 'fastest-levenshtein';
-import { COUNTED_PER_FILE, type Problem } from '../finding.js';
-import { quoted, series } from '../phrases.js';
+import { COUNTED_PER_FILE, type Problem } from '../base/finding.js';
+import { quoted, series } from '../base/phrases.js';
 import { fieldName, type JsonPath, type Source } from './source.js';
 import type { Schema } from './vocabulary.js';
 

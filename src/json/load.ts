@@ -1,6 +1,6 @@
+import { byPosition, type Problem, position, wholeFile } from '../base/finding.js';
+import { GuardError } from '../base/guard-error.js';
 import { type Content, unreadable } from '../files/content.js';
-import { byPosition, type Problem, position, wholeFile } from '../finding.js';
-import { GuardError } from '../guard-error.js';
 import { explain, type Validator } from './explain.js';
 import { parseJson } from './parse.js';
 

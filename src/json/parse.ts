@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import type { Problem } from '../finding.js';
+import type { Problem } from '../base/finding.js';
 import { Source } from './source.js';
 import { syntaxProblem } from './syntax.js';
 

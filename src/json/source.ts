@@ -1,5 +1,5 @@
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Problem } from '../finding.js';
+import type { Problem } from '../base/finding.js';
 import { type Outline, outline } from './outline.js';
 
 export type JsonPath = readonly (string | number)[];

@@ -1,5 +1,5 @@
 import { printParseErrorCode, visit } from 'jsonc-parser/lib/esm/main.js';
-import type { Problem } from '../finding.js';
+import type { Problem } from '../base/finding.js';
 import type { Source } from './source.js';
 
 /** Ordinary ways for a whole file not to be JSON. */

@@ -1,4 +1,4 @@
-import { grouped, quoted, series } from '../phrases.js';
+import { grouped, quoted, series } from '../base/phrases.js';
 
 /**
  * A JSON Schema in which every node can say what it accepts: `expected` completes the sentence

@@ -1,6 +1,6 @@
-import { isError } from '../finding.js';
-import type { Inspection } from '../inspection.js';
-import { plural, series } from '../phrases.js';
+import { isError } from '../base/finding.js';
+import { plural, series } from '../base/phrases.js';
+import type { Inspection } from '../check/inspection.js';
 import { isChange } from '../review/labels.js';
 import { outOfDate, type Review, reviewersOf } from '../review/review.js';
 import { isMetadataOnly } from './text.js';

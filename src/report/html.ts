@@ -1,4 +1,4 @@
-import { grouped } from '../phrases.js';
+import { grouped } from '../base/phrases.js';
 import { printable } from './printable.js';
 
 // All that a pull request can choose goes inside HTML blocks, where no Markdown is read, and inside

@@ -1,4 +1,4 @@
-import type { Finding } from '../finding.js';
+import type { Finding } from '../base/finding.js';
 import { TITLES } from './titles.js';
 import { uriPath } from './uri.js';
 

@@ -1,8 +1,8 @@
+import { type Finding, isError } from '../base/finding.js';
+import { grouped, plural, shortId } from '../base/phrases.js';
+import { type Inspection, reportOf } from '../check/inspection.js';
 import { digestOf } from '../files/hash.js';
 import { encodePath } from '../files/path-bytes.js';
-import { type Finding, isError } from '../finding.js';
-import { type Inspection, reportOf } from '../inspection.js';
-import { grouped, plural, shortId } from '../phrases.js';
 import { labelsOf } from '../review/labels.js';
 import type { Judged, Review } from '../review/review.js';
 import { type Advice, adviceOnFindings, adviceOnReview } from './advice.js';

@@ -1,6 +1,6 @@
-import { type Finding, isError, position, type Severity } from '../finding.js';
-import type { CheckReport } from '../inspection.js';
-import { plural, shortId } from '../phrases.js';
+import { type Finding, isError, position, type Severity } from '../base/finding.js';
+import { plural, shortId } from '../base/phrases.js';
+import type { CheckReport } from '../check/inspection.js';
 import { type Boundary, type Comparison, isChange } from '../review/labels.js';
 import { printable } from './printable.js';
 

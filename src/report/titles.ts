@@ -1,4 +1,4 @@
-import type { Finding } from '../finding.js';
+import type { Finding } from '../base/finding.js';
 
 /** A few words for each code, for annotations and SARIF. */
 export const TITLES: Record<Finding['code'], string> = {

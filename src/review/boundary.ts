@@ -1,9 +1,9 @@
-import { CONFIG_PATH, type Config, ConfigError } from '../config.js';
+import { byPath } from '../base/finding.js';
 import type { Change, Tree } from '../files/tree.js';
-import { byPath } from '../finding.js';
-import { Inventory } from '../inventory.js';
-import { changeTest, prefixesAround } from '../sidecar/impact.js';
-import { type Place, placeOfSidecar, sidecarOf } from '../sidecar/place.js';
+import { CONFIG_PATH, type Config, ConfigError } from '../tasks/config.js';
+import { changeTest, prefixesAround } from '../tasks/impact.js';
+import { Inventory } from '../tasks/inventory.js';
+import { type Place, placeOfSidecar, sidecarOf } from '../tasks/paths.js';
 import { type Boundary, type ChangeKind, metadataLabel, overallLabel, type TaskChange } from './labels.js';
 
 /** A tree, and how the head differs from it. */

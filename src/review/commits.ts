@@ -1,9 +1,9 @@
 import type { Change } from '../files/tree.js';
 import { type Merge, withMerge } from '../git/merge.js';
 import { CommitTree } from '../git/trees.js';
-import { Inventory } from '../inventory.js';
-import { commonChanges, touchedFolders } from '../sidecar/impact.js';
-import { placeOfSidecar } from '../sidecar/place.js';
+import { commonChanges, touchedFolders } from '../tasks/impact.js';
+import { Inventory } from '../tasks/inventory.js';
+import { placeOfSidecar } from '../tasks/paths.js';
 import { earlierSide, type Facts, judgeBoundary } from './boundary.js';
 import type { Boundary } from './labels.js';
 import type { Lineage } from './lineage.js';

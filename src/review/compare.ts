@@ -1,9 +1,9 @@
+import { GuardError } from '../base/guard-error.js';
 import { withFrozenWorkingTree } from '../git/freeze.js';
 import { LocalHistory } from '../git/history.js';
 import { type Repository, withRepository } from '../git/repository.js';
 import { CommitTree } from '../git/trees.js';
-import { GuardError } from '../guard-error.js';
-import { requireTaskId } from '../sidecar/place.js';
+import { requireTaskId } from '../tasks/paths.js';
 import { compareCommits } from './commits.js';
 import { type Comparison, WORKING_TREE } from './labels.js';
 import { type Lineage, trace } from './lineage.js';
@@ -34,7 +34,7 @@ export async function compareInRepository(repo: Repository, options: CompareOpti
       'A snapshot is compared with the working tree, for its own task. Leave out the head, base and tasks.',
     );
   }
-  return (await import('./snapshot-compare.js')).compareWithSnapshot(repo, options.reviewed);
+  return (await import('../snapshot/compare.js')).compareWithSnapshot(repo, options.reviewed);
 }
 
 async function compareWithCommit(repo: Repository, options: CompareOptions, taskIds: string[]): Promise<Comparison> {

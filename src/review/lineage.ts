@@ -1,6 +1,6 @@
+import { GuardError } from '../base/guard-error.js';
+import { shortId } from '../base/phrases.js';
 import type { History } from '../git/history.js';
-import { GuardError } from '../guard-error.js';
-import { shortId } from '../phrases.js';
 
 export interface Commits {
   reviewed: string;

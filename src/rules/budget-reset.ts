@@ -1,4 +1,4 @@
-import type { Problem } from '../finding.js';
+import type { Problem } from '../base/finding.js';
 import { runsOf, type Subject } from './rule.js';
 
 export function budgetReset({ source, record, earlier }: Subject): Problem[] {

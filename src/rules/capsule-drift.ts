@@ -1,6 +1,6 @@
-import type { Problem } from '../finding.js';
-import { quoted, series } from '../phrases.js';
-import { capsuleDigest } from '../sidecar/capsule.js';
+import type { Problem } from '../base/finding.js';
+import { quoted, series } from '../base/phrases.js';
+import { capsuleDigest } from '../tasks/documents.js';
 import type { Subject } from './rule.js';
 
 const AT = ['task', 'capsuleDigest'];

@@ -2,10 +2,10 @@ import type { Content } from '../files/content.js';
 import { type Change, type Entry, nextContent } from '../files/tree.js';
 import type { Continuation } from '../generated/sidecar.js';
 import type { GitTree } from '../git/trees.js';
-import { CAPSULE_DOCUMENT_LIMIT, DOCUMENTS, documentsOf } from '../sidecar/capsule.js';
-import type { Candidate, TaskFolder } from '../sidecar/layout.js';
-import { type Place, placeOfSidecar, sidecarOf, taskKey } from '../sidecar/place.js';
 import { judge, SIDECAR_LIMIT } from '../sidecar/verdict.js';
+import { CAPSULE_DOCUMENT_LIMIT, DOCUMENTS, documentsOf } from '../tasks/documents.js';
+import type { Candidate, TaskFolder } from '../tasks/layout.js';
+import { type Place, placeOfSidecar, sidecarOf, taskKey } from '../tasks/paths.js';
 import type { Subject } from './rule.js';
 
 interface Needs {

@@ -1,4 +1,4 @@
-import type { RuleCode, Severity } from '../finding.js';
+import type { RuleCode, Severity } from '../base/finding.js';
 
 const DEFAULTS: Record<RuleCode, Severity> = {
   secret: 'error',

@@ -1,4 +1,4 @@
-import { type Problem, wholeFile } from '../finding.js';
+import { type Problem, wholeFile } from '../base/finding.js';
 
 const LOCAL_FOLDER = /(?:^|\/)(\.embraion\/state|\.claude-tdd-pro\/agent-continuations|\.wep\/local)\//;
 

@@ -1,4 +1,4 @@
-import type { Problem } from '../finding.js';
+import type { Problem } from '../base/finding.js';
 import type { Continuation, Execution, PastExecution } from '../generated/sidecar.js';
 import { type Node, pathTo } from '../json/outline.js';
 import type { JsonPath, Source } from '../json/source.js';

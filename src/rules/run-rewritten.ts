@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Problem } from '../finding.js';
+import type { Problem } from '../base/finding.js';
+import { plural } from '../base/phrases.js';
 import type { Continuation } from '../generated/sidecar.js';
 import { fieldName } from '../json/source.js';
-import { plural } from '../phrases.js';
 import { LONGEST_HISTORY, TERMINAL_STATES } from '../sidecar/schema.js';
 import { runsOf, type Subject } from './rule.js';
 

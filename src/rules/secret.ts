@@ -1,4 +1,4 @@
-import type { Problem } from '../finding.js';
+import type { Problem } from '../base/finding.js';
 import { fieldName, type Source } from '../json/source.js';
 import { publicPath } from './rule.js';
 

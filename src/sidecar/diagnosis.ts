@@ -1,9 +1,9 @@
-import { type Finding, finding, type Problem, type StructuralCode } from '../finding.js';
+import { type Finding, finding, type Problem, type StructuralCode } from '../base/finding.js';
+import { quoted, series } from '../base/phrases.js';
 import { fitsSchema } from '../generated/sidecar-errors.js';
 import { explain } from '../json/explain.js';
 import { fieldName, type Source } from '../json/source.js';
-import { quoted, series } from '../phrases.js';
-import { type Place, sidecarOf } from './place.js';
+import { type Place, sidecarOf } from '../tasks/paths.js';
 import { repeatedRuns, wrongIdentity } from './relations.js';
 
 /** Every fault of a version 1 record. */

@@ -1,5 +1,5 @@
 import type { JsonPath } from '../json/source.js';
-import type { Place } from './place.js';
+import type { Place } from '../tasks/paths.js';
 
 // The rules that a schema cannot state. They take any JSON value, so that all faults are found at once.
 

@@ -1,9 +1,9 @@
+import { type Finding, finding, type Problem, type StructuralCode, wholeFile } from '../base/finding.js';
 import { type Content, unreadable } from '../files/content.js';
-import { type Finding, finding, type Problem, type StructuralCode, wholeFile } from '../finding.js';
 import { type Continuation, isContinuation } from '../generated/sidecar.js';
 import { parseJson } from '../json/parse.js';
 import type { Source } from '../json/source.js';
-import { type Place, sidecarOf } from './place.js';
+import { type Place, sidecarOf } from '../tasks/paths.js';
 import { field, repeatedRuns, wrongIdentity } from './relations.js';
 
 export const SIDECAR_LIMIT = 65_536;

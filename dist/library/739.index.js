@@ -1,1 +1,0 @@
-export const id=739,ids=[739],modules={2739:((P,d,s)=>{s.r(d),s.d(d,{likelyReads:()=>D});var l=s(2973),n=s(7536),a=s(37),o=s(6888);const M=[o.UI,o.l$,l.tF];function D(c,E){const O=new Set([...(0,a.S9)(E).keys()].flatMap(t=>n.fV.map(_=>`${t}/${_}`)));return[...c,...E.flatMap(({before:t})=>t??[])].filter(({path:t})=>M.some(_=>t.endsWith(_))||O.has(t))}})};

@@ -1,0 +1,31 @@
+import { type AnnotationProperties, error, info, notice, warning } from '@actions/core';
+import { printable } from '../../report/printable.js';
+
+export type Level = 'error' | 'warning' | 'notice';
+
+/** GitHub shows no more than this many annotations of each level. */
+const MOST_ANNOTATIONS = 10;
+const COMMANDS = { error, warning, notice };
+
+/** The step's log. The runner obeys commands in it, and a pull request chooses its file names. */
+export class Log {
+  readonly #used: Record<Level, number> = { error: 0, warning: 0, notice: 0 };
+
+  room(level: Level): number {
+    return MOST_ANNOTATIONS - this.#used[level];
+  }
+
+  annotate(level: Level, message: string, properties?: AnnotationProperties): void {
+    this.#used[level]++;
+    COMMANDS[level](printable(message), properties);
+  }
+
+  lines(lines: readonly string[]): void {
+    info(lines.map(printable).join('\n'));
+  }
+
+  fail(message: string): void {
+    this.annotate('error', message);
+    process.exitCode = 1;
+  }
+}

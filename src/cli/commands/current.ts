@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import { withRepository } from '../../git/repository.js';
+import { comparisonLines } from '../../report/text.js';
+import { compareInRepository } from '../../review/compare.js';
+import { addCommand, type ExitCode, exitWith } from '../command.js';
+import { print, printJson, styleFor } from '../terminal.js';
+
+export function register(program: Command): void {
+  addCommand(
+    program,
+    'current',
+    'Tell whether a review still covers the head. Exit 0 only if it does.',
+    'current 4f2a9c1 --head HEAD',
+  )
+    .argument('<reviewed>', 'the reviewed commit, or SNAPSHOT:<id>')
+    .option('--head <rev>', 'the commit to compare (default: the working tree)')
+    .option('--base <rev>', 'the branch to be merged into (default: origin/HEAD)')
+    .option('--task <id>', 'a task whose sidecar counts as metadata; may be repeated', (id, ids?: string[]) => [
+      ...(ids ?? []),
+      id,
+    ])
+    .option('--json', 'print JSON')
+    .action(exitWith(run));
+}
+
+interface Options {
+  head?: string;
+  base?: string;
+  task?: string[];
+  json?: boolean;
+}
+
+function run(reviewed: string, { head, base, task, json }: Options): Promise<ExitCode> {
+  return withRepository(undefined, async (repo) => {
+    const comparison = await compareInRepository(repo, { reviewed, head, base, tasks: task });
+    if (json) printJson(comparison);
+    else print(comparisonLines(comparison, styleFor(repo.location.top)));
+    return comparison.reviewBoundary === 'CURRENT' ? 0 : 1;
+  });
+}

@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+import { computeDigests } from '../../digests/task-digests.js';
+import { addCommand, type ExitCode, exitWith, TASK_ID } from '../command.js';
+import { printFields } from '../terminal.js';
+
+export function register(program: Command): void {
+  addCommand(program, 'digest', "Print the digests that a task's sidecar should hold.", 'digest TASK-001')
+    .addArgument(TASK_ID)
+    .option('--ref <rev>', 'take the files from a commit, not the working tree')
+    .option('--json', 'print JSON')
+    .action(exitWith(run));
+}
+
+async function run(taskId: string, { ref, json }: { ref?: string; json?: boolean }): Promise<ExitCode> {
+  printFields(await computeDigests(taskId, { ref }), json);
+  return 0;
+}

@@ -1,0 +1,85 @@
+import { GuardError } from '../base/guard-error.js';
+import { existingFolder } from '../files/disk.js';
+import { readAll } from '../files/tree.js';
+import { type Repository, withRepository } from '../git/repository.js';
+import { CommitTree } from '../git/trees.js';
+import { CAPSULE_DOCUMENT_LIMIT, capsuleDigest, DOCUMENTS, documentsOf } from '../tasks/documents.js';
+import { sidecarOf } from '../tasks/paths.js';
+import { nearestRoot, openTask, openTaskOnDisk, refuse, type Task } from '../tasks/task.js';
+import { commitManifest, contentDigest, diskManifest, type Manifest } from './manifest.js';
+import { rootPath, workspacePaths } from './workspace.js';
+
+export interface Digests {
+  /** Of the task's five documents. */
+  capsuleDigest: string;
+  /** Of everything under the root that Git sees and the policy does not block. */
+  contentDigest: string;
+  /** The same without the task's own sidecar, if that is valid. */
+  reviewContentDigest: string;
+}
+
+export interface DigestOptions {
+  /** Take the files from this commit instead of the working tree. */
+  ref?: string;
+  /** The root is the nearest folder at or above this one that holds `.wep`. */
+  cwd?: string;
+}
+
+/** The values that a sidecar's digest fields should hold, as wep computes them. */
+export function computeDigests(taskId: string, { ref, cwd }: DigestOptions = {}): Promise<Digests> {
+  return withRepository(cwd, async (repo) => {
+    if (ref === undefined) {
+      const folder = nearestRoot(cwd);
+      rootPath(repo, folder);
+      const task = await openTaskOnDisk(folder, taskId);
+      return digestsOf(task, async () =>
+        diskManifest(folder, (await workspacePaths(repo, folder, task.blocked)).readable),
+      );
+    }
+    const tree = new CommitTree(repo, await repo.commit(ref));
+    const root = await committedRoot(repo, tree, cwd);
+    const task = await openTask(tree, root, taskId);
+    return digestsOf(task, () => commitManifest(tree, root, task.blocked));
+  });
+}
+
+/** The path, from its root, that a task's review digests leave out. */
+export function metadataPath({ folder, reading }: Task): string | undefined {
+  return reading?.verdict?.status === 'valid' ? sidecarOf(folder).slice(folder.root.length) : undefined;
+}
+
+export async function readCapsuleDigest({ inventory, folder }: Task): Promise<string> {
+  for (const name of DOCUMENTS) refuse(inventory.forbids(`${folder.path}/${name}`));
+  const { entries, missing } = documentsOf(folder);
+  const contents = missing.length > 0 ? [] : await readAll(inventory.tree, entries, CAPSULE_DOCUMENT_LIMIT);
+  const unusable = missing[0] ?? DOCUMENTS.find((_, index) => typeof contents[index] === 'string');
+  if (!unusable) return capsuleDigest(contents as Buffer[]);
+  throw new GuardError(
+    `${folder.path}/${unusable} is missing, or is not a regular file under 16 MiB. A task needs all five documents.`,
+  );
+}
+
+async function digestsOf(task: Task, list: () => Promise<Manifest>): Promise<Digests> {
+  const capsule = await readCapsuleDigest(task);
+  const manifest = await list();
+  return {
+    capsuleDigest: capsule,
+    contentDigest: contentDigest(manifest),
+    reviewContentDigest: contentDigest(manifest, metadataPath(task)),
+  };
+}
+
+/** The nearest root that the commit has, at or above the current folder. */
+async function committedRoot(repo: Repository, tree: CommitTree, cwd: string | undefined): Promise<string> {
+  const here = repo.location.isBare ? '' : rootPath(repo, existingFolder(cwd ?? process.cwd()));
+  const roots = ['', ...Array.from(here.matchAll(/\//g), ({ index }) => here.slice(0, index + 1))];
+  const found = await repo.git.fields([
+    'ls-tree',
+    '-z',
+    '--name-only',
+    tree.id,
+    '--',
+    ...roots.map((root) => `:(literal)${root}.wep`),
+  ]);
+  return roots.findLast((root) => found.includes(`${root}.wep`)) ?? '';
+}

@@ -1,0 +1,116 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { compareReview } from '../../dist/library/index.js';
+import { POSIX } from '../support/process.ts';
+import { feature, lines, OTHER, TASK } from '../support/pull.ts';
+import { sidecar, sidecarPath } from '../support/records.ts';
+import { executable, symlink } from '../support/repo.ts';
+
+// The oracle shares nothing with the product: it lists both trees, and knows the valid sidecars by their text.
+
+const COUNTS = [1, 2, 3];
+const validTexts = (folder) => COUNTS.map((consumed) => Object.values(sidecar(folder, { consumed }))[0]);
+
+const folder = fc.constantFrom(TASK, TASK, OTHER);
+const file = fc.constantFrom('app.txt', 'readme.txt', 'lib/new.txt');
+const metadataEdit = fc.record({
+  kind: fc.constantFrom('update', 'update', 'update', 'delete'),
+  folder,
+  count: fc.constantFrom(...COUNTS),
+});
+const otherEdit = fc.oneof(
+  fc.record({ kind: fc.constantFrom('break', ...(POSIX ? ['link sidecar'] : [])), folder }),
+  fc.record({ kind: fc.constantFrom('edit', 'rename', ...(POSIX ? ['mode', 'link'] : [])), file, line: fc.nat(19) }),
+);
+const edit = fc.oneof({ arbitrary: metadataEdit, weight: 3 }, { arbitrary: otherEdit, weight: 2 });
+const step = fc.record({
+  how: fc.constantFrom('commit', 'commit', 'commit', 'amend', 'base', 'merge', 'merge ours', 'rebase'),
+  edit,
+});
+
+function filesFor({ kind, folder, count, file, line }) {
+  return {
+    update: () => sidecar(folder, { consumed: count }),
+    delete: () => ({ [sidecarPath(folder)]: null }),
+    break: () => ({ [sidecarPath(folder)]: '{}' }),
+    'link sidecar': () => ({ [sidecarPath(folder)]: symlink('task.md') }),
+    edit: () => ({ [file]: lines({ [line]: 'edited' }) }),
+    rename: () => ({ [file]: null, [`${file}.moved`]: lines() }),
+    mode: () => ({ [file]: executable('hello\n') }),
+    link: () => ({ [file]: symlink('elsewhere') }),
+  }[kind]();
+}
+
+function perform(repo, { how, edit }) {
+  const files = filesFor(edit);
+  if (how === 'commit') return repo.commit(files);
+  if (how === 'amend') return repo.commit(files, '--amend');
+  repo.commitOn('main', files);
+  if (how === 'rebase' && repo.tryGit('rebase', 'main').code !== 0) repo.git('rebase', '--abort');
+  // A conflict is committed as it stands.
+  if (
+    how.startsWith('merge') &&
+    repo.tryGit('merge', '--no-edit', ...(how === 'merge' ? [] : ['-s', 'ours']), 'main').code !== 0
+  )
+    repo.commit();
+}
+
+function differingPaths(repo, reviewed) {
+  const [before, after] = [reviewed, 'HEAD'].map((commit) => repo.git('ls-tree', '-r', commit).split('\n'));
+  const differing = [
+    ...before.filter((line) => !after.includes(line)),
+    ...after.filter((line) => !before.includes(line)),
+  ];
+  return differing.map((line) => {
+    const [mode, , id, path] = line.split(/\s/);
+    const owner = [TASK, OTHER].find((name) => sidecarPath(name) === path);
+    const isValid =
+      owner !== undefined &&
+      mode.startsWith('100') &&
+      validTexts(owner).includes(`${repo.git('cat-file', 'blob', id)}\n`);
+    return { owner, isValid };
+  });
+}
+
+test("CURRENT is given never when anything but valid sidecars differs, and always when only the reviewed task's do", async () => {
+  const seen = new Set();
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(step, { maxLength: 1 }),
+      fc.array(step, { minLength: 1, maxLength: 4 }),
+      async (earlier, later) => {
+        const repo = feature();
+        for (const next of earlier) perform(repo, next);
+        const reviewed = repo.head;
+        for (const next of later) perform(repo, next);
+
+        const result = await compareReview({
+          cwd: repo.path,
+          reviewed,
+          head: 'HEAD',
+          base: 'main',
+          tasks: ['TASK-001'],
+        });
+        const isOnlyMetadata = differingPaths(repo, reviewed).every(({ owner, isValid }) => isValid && owner === TASK);
+        const [then, now] = [reviewed, 'HEAD'].map((commit) => repo.git('merge-base', 'main', commit));
+        if (!isOnlyMetadata) expect(result.reviewBoundary).not.toBe('CURRENT');
+        else if (then === now) expect(result.reviewBoundary).toBe('CURRENT');
+
+        // On a newer base, the same tree can still undo the base's work. Git's own merge says whether it does.
+        if (
+          then !== now &&
+          result.changeKind !== 'REWORK' &&
+          repo.tryGit('merge-base', '--is-ancestor', 'HEAD', 'main').code !== 0
+        ) {
+          const merged = repo.tryGit('merge-tree', '--write-tree', reviewed, now).stdout.split('\n')[0];
+          expect(repo.git('diff', '--name-only', '--no-renames', merged, 'HEAD', '--', ':!*/continuation.json')).toBe(
+            '',
+          );
+        }
+        seen.add(result.changeKind);
+      },
+    ),
+    { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 80) },
+  );
+  expect([...seen].sort()).toEqual(['BASE_UPDATE', 'METADATA_ONLY', 'NO_CHANGE', 'REWORK']);
+});
