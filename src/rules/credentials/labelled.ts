@@ -1,0 +1,118 @@
+import { search } from './match.js';
+import { couldBeSecret, looksLikeToken, looksSecret } from './values.js';
+
+// These searches find a value by what stands before it. Each repeat in a pattern is bounded, or cannot
+// pass the start of the next match, so that the time is linear in the length of the text.
+
+const PASSWORD = 'pass(?:word|wd|phrase|code)';
+const KEY_PURPOSE = 'api|app|access|account|secret|private|signing|encryption|master|licen[cs]e|auth|subscription';
+/** A name says that its value is secret by how it ends: `DB_PASSWORD` does, and `PASSWORD_FILE` does not. */
+const SECRET_NAME = String.raw`(?:${PASSWORD}|[_-](?:pass|pwd?|pat|auth)|\bpwd|secret|token|credentials?|(?:${KEY_PURPOSE})[ _-]?key)(?:_(?:base|value|prod|production|live|staging|dev|\d))?`;
+/** A quoted string, or else one word. The value is only looked at, so that a name inside it is found as well. */
+const VALUE = String.raw`(?=(?:\\?["'\x60](?<quoted>(?![\s,.;:)])[^"'\x60\n]{1,256}?)\\?["'\x60]|["'\x60]?(?<word>[^\s"'\x60]{1,256})))`;
+
+/** The value without the punctuation, or the next parameter, that follows it. */
+function valueIn({ quoted, word = '' }: Partial<Record<string, string>>): string {
+  return (
+    quoted ?? word.replace(/[&;,][\w-]{1,40}=.*|<\/.*|(?:[,;:?)\]}>\\]|(?<!\.)\.(?!\.)|(?<!\*)\*\*(?!\*)){1,8}$/, '')
+  );
+}
+
+function followedByValue(label: string, flags = 'gi'): RegExp {
+  return new RegExp(label + VALUE, flags);
+}
+
+function isSecretLogin(user: string, password: string): boolean {
+  return password !== user && (couldBeSecret(password) || looksLikeToken(user));
+}
+
+const urlLogin = search(
+  'password in a URL',
+  // The second form is for a password with a slash in it, which a port and a path must not be taken for.
+  /:\/\/(?:(?<login>[^\s/"]+)|(?<loginWithSlash>[\w.%-]*:(?!\d{1,5}\b|[a-z]+\/|[${<])(?:(?!:\/\/)[^\s@"])+))@(?=[\w[$<{%/])/g,
+  ({ login, loginWithSlash }) => {
+    const [user = '', ...rest] = (login ?? loginWithSlash ?? '').split(':');
+    // `host:80?to=a@b` has no login at all.
+    return !/^\d{1,5}[?#,]/.test(rest[0] ?? '') && isSecretLogin(user, rest.join(':'));
+  },
+);
+
+/** `PGPASSWORD=value` and `--token=value`. With no space around the sign, this is a shell's or a URL's syntax. */
+const assignment = search('value of a secret name', followedByValue(`${SECRET_NAME}=(?![=>])`), (groups) =>
+  couldBeSecret(valueIn(groups)),
+);
+
+/** `password: value`, `"token" = "value"`, `--token value` and `<password>value`, which prose and code resemble. */
+const setting = search(
+  'value of a secret name',
+  followedByValue(String.raw`${SECRET_NAME}(?:\\?["'*\]]{0,2} {0,8}(?::=?|=>?)\*{0,2}[ \t]{0,16}|>)`),
+  (groups) => isSecretWord(valueIn(groups)),
+);
+
+const flag = search(
+  'value of a secret flag',
+  followedByValue(String.raw`(?<![\w-])--?(?:[a-z-]{0,30}${SECRET_NAME}|pass) {1,8}(?!-)`),
+  (groups) => isSecretWord(valueIn(groups)),
+);
+
+/** `The password is value`, and a line of `.netrc`. */
+const passwordInProse = search(
+  'password',
+  followedByValue(String.raw`${PASSWORD}(?: for \S{1,60})?(?: (?:is|was|to|now|set|reset|changed)){0,3}:? `),
+  (groups) => valueIn(groups).length >= 8 && isSecretWord(valueIn(groups)),
+);
+
+const PGP_FINGERPRINT = /^(?:0x)?(?:[\dA-F]{16}|[\dA-F]{40})$/;
+
+/** `Bearer value`, `the API key is value`, `MAILGUN_KEY=value` and a cookie. */
+const token = search(
+  'token',
+  followedByValue(
+    String.raw`(?:(?:bearer|${SECRET_NAME})(?: (?:is|was|to|now)){0,2} {1,8}|(?<!(?:cache|public|primary|idempotency|gpg|host))_key ?[=:] ?|[?&](?:key|sig|signature)=|cookie: ?[\w.-]{1,60}=)`,
+  ),
+  (groups) => looksLikeToken(valueIn(groups)) && !PGP_FINGERPRINT.test(valueIn(groups)),
+);
+
+const authorization = search(
+  'Authorization header',
+  followedByValue(String.raw`authorization\\?["']? ?[:=] {0,8}\\?["']?(?:[a-z-]{3,12} {1,8})?`),
+  (groups) => isSecretWord(valueIn(groups)),
+);
+
+const loginOption = search(
+  'password in a command',
+  followedByValue(
+    String.raw`\b(?:curl|https?)(?:\.exe)? (?:.{0,400}? )??(?:-[a-zA-Z]{0,5}[uU] ?|-a |--(?:proxy-)?user[ =])`,
+    'g',
+  ),
+  (groups) => {
+    const [user = '', ...rest] = valueIn(groups).split(':');
+    return isSecretLogin(user, rest.join(':'));
+  },
+);
+
+/** The programs that take a password in a one-letter option. */
+const passwordOption = search(
+  'password in a command',
+  followedByValue(
+    String.raw`\b(?:(?:mysql|mariadb)[a-z]{0,8} (?:[^|;&\n]{0,200}? )??-p|(?:sshpass|login|mongo[a-z]{0,8}) (?:[^|;&\n]{0,200}? )??-p ?|redis-cli (?:[^|;&\n]{0,200}? )??-a |sqlcmd (?:[^|;&\n]{0,200}? )??-P ?)`,
+    'g',
+  ),
+  (groups) => isSecretWord(valueIn(groups)),
+);
+
+function isSecretWord(value: string): boolean {
+  return !value.includes(' ') && looksSecret(value);
+}
+
+export const LABELLED_SEARCHES = [
+  urlLogin,
+  authorization,
+  loginOption,
+  passwordOption,
+  flag,
+  assignment,
+  setting,
+  passwordInProse,
+  token,
+];

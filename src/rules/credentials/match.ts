@@ -1,0 +1,25 @@
+/** A stretch of text that one of the searches takes for a credential. */
+export interface Match {
+  offset: number;
+  end: number;
+  /** What it is, in words that are safe to print, such as `password in a URL`. */
+  kind: string;
+}
+
+/** The named groups of one match of a pattern. */
+type Groups = Partial<Record<string, string>>;
+
+/** Makes a search from a global pattern, and a test that tells a credential from a harmless match. */
+export function search(
+  kind: string,
+  pattern: RegExp,
+  isCredential: (groups: Groups) => boolean = () => true,
+): (text: string) => Match[] {
+  return (text) => {
+    const matches: Match[] = [];
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      if (isCredential(match.groups ?? {})) matches.push({ offset: match.index, end: pattern.lastIndex, kind });
+    }
+    return matches;
+  };
+}

@@ -1,0 +1,50 @@
+import { looksRandom } from './randomness.js';
+
+// These functions look at a value that stands where a credential could, such as after `PASSWORD=`.
+
+/** `$TOKEN`, `${{ secrets.X }}`, `$(cat file)`, `%TOKEN%`, `%s`, `<pw>`, `{token}` or `[hidden]`. */
+const VARIABLE =
+  /^\\?(?:\$(?:[{(]|env:|\d$|[A-Z_][A-Z\d_]*(?![\w$!@#])|[a-zA-Z_]+\d?$)|%\w+%|%\(?\w*\)?s$|[<[{(]|#\{)|\$\{/;
+const MASK = /\*{3}|x{5}|X{5}|0{12}|\.{3}|[…•]|^(?:x+|X+|\*+)$|EXAMPLE/;
+/** Words with which a writer says that a value is not the real one. */
+const STAND_IN =
+  /redacted|placeholder|example|dummy|change-?_?(?:me|it)|(?:^|[_-])(?:your|fake|mock|sample|test(?:ing)?|not|here)(?:$|[_-])|^(?:my|your|some|the|test|dev|local|fake)?[_-]?(?:secret|api|access|auth|new|user)?[_-]?(?:password|passphrase|secret|token|key)$/i;
+const SHORT_WORD = /^(?:[A-Z]?[a-z]{1,8}|[A-Z]{1,9}|undefined|\d{1,5})$/;
+/** The name of a variable, or an expression such as `process.env.TOKEN` or `readToken()`. */
+const CODE =
+  /^(?:[A-Z]+(?:_[A-Z]+\d?)+$|[a-zA-Z_]+(?:\??\.[a-zA-Z_]+)+$|(?:await |[\w.:]{3,}[([](?:$|[)\]a-zA-Z_.]+$)))/;
+const LOCATION =
+  /^(?:[.~]{0,2}\/[\w.-]+(?:\/[\w.@-]*)*$|[A-Za-z]:\\|[a-z]+:\/\/|arn:|[\w./@-]+\.[a-z]{1,5}(?::\d+){0,2}$)/;
+/** Terms and quantities that mix letters with digits, as passwords do. */
+const TECHNICAL_TERM =
+  /(?<![a-z\d])(?:sha|base|utf|oauth|md|argon|pbkdf|aes|rsa|hs|rs|es|ed|pkcs|rfc|cve|int|tls|http|task|x|v)[-#]?\d[\d.-]*|2fa|k8s|e2e|i18n|\b\d+-?(?:m?s|min|[mhd]|bits?|bytes?|char\w*|digits?)\b/gi;
+
+/** Whether a value is one that people write in place of a credential. */
+export function isPlaceholder(value: string): boolean {
+  return VARIABLE.test(value) || isMasked(value) || (STAND_IN.test(value) && !/[A-Za-z\d]{20}/.test(value));
+}
+
+/** Whether part of a value was blanked out, as in `ghp_xxxxxxxx`. */
+export function isMasked(value: string): boolean {
+  return MASK.test(value);
+}
+
+/** For a place that holds nothing but credentials, such as a URL's password: anything counts, unless it is harmless. */
+export function couldBeSecret(value: string): boolean {
+  const isHarmless = SHORT_WORD.test(value) || CODE.test(value) || LOCATION.test(value) || isPlaceholder(value);
+  return value.length >= 4 && !isHarmless;
+}
+
+/** For a place where prose or code could stand too, such as after `password:`: only what is unlike words counts. */
+export function looksSecret(value: string): boolean {
+  if (value.length < 6 || !couldBeSecret(value) || /^[\da-f]{7,12}$|^#\d+$|^\d[\d.:TZ+-]+$/.test(value)) return false;
+  const rest = value.replace(TECHNICAL_TERM, '-');
+  const mixesLettersAndDigits = /[A-Za-z]\d|\d[A-Za-z]|[A-Za-z][!@#$%^&*]+\d/.test(rest);
+  return mixesLettersAndDigits || (/^[A-Za-z]{12,}=*$/.test(rest) && looksRandom(rest));
+}
+
+/** As `looksSecret`, for a place where only a long token would be a credential. */
+export function looksLikeToken(value: string): boolean {
+  if (value.length < 16 || !looksSecret(value)) return false;
+  return (value.match(/[A-Za-z\d]{8,}/g) ?? []).some((run) => /^[\da-f]+$/i.test(run) || looksRandom(run));
+}
