@@ -94,6 +94,12 @@ export function leaks(seed) {
     'a line of .netrc': `machine example.com login ci password ${password()}`,
     'a password in a sentence': `The admin password is ${password()}.`,
     'a key in a sentence': `Use the API key ${hex(32)} for staging.`,
+    'a Postman key': `PMAK-${hex(24)}-${hex(34)}`,
+    'an Airtable token': `pat${mixed(14)}.${hex(64)}`,
+    "a Go driver's address": `app:${password()}@tcp(db:3306)/app`,
+    'keytool -storepass': `keytool -list -storepass ${password()}`,
+    'openssl -passin': `openssl pkcs12 -passin pass:${password()}`,
+    'a login in a sentence': `Staging login: admin / ${password()}`,
     'an age key': `AGE-SECRET-KEY-1${upper(58)}`,
   };
 }

@@ -1,7 +1,7 @@
 import { LABELLED_SEARCHES } from './labelled.js';
 import type { Match } from './match.js';
 import { vendorTokens } from './secretlint.js';
-import { privateKeys, randomStrings } from './unlabelled.js';
+import { keyPairs, privateKeys, randomStrings } from './unlabelled.js';
 
 export interface Credential {
   /** Where it starts in the text, or where the name that it is given to does. */
@@ -11,7 +11,7 @@ export interface Credential {
 }
 
 /** Where two searches find a credential at the same place, the earlier in this list names it. */
-const SEARCHES = [privateKeys, vendorTokens, ...LABELLED_SEARCHES, randomStrings];
+const SEARCHES = [privateKeys, vendorTokens, ...LABELLED_SEARCHES, randomStrings, keyPairs];
 
 /** A terminal's colour code, raw or spelt out. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with the escape character.

@@ -10,12 +10,17 @@ const KEY_PURPOSE = 'api|app|access|account|secret|private|signing|encryption|ma
 const SECRET_NAME = String.raw`(?:${PASSWORD}|[_-](?:pass|pwd?|pat|auth)|\bpwd|secret|token|credentials?|(?:${KEY_PURPOSE})[ _-]?key)(?:_(?:base|value|prod|production|live|staging|dev|\d))?`;
 /** A quoted string, or else one word. The value is only looked at, so that a name inside it is found as well. */
 const VALUE = String.raw`(?=(?:\\?["'\x60](?<quoted>(?![\s,.;:)])[^"'\x60\n]{1,256}?)\\?["'\x60]|["'\x60]?(?<word>[^\s"'\x60]{1,256})))`;
+const OTHER_ARGUMENTS = '(?:.{0,400}? )??';
 
 /** The value without the punctuation, or the next parameter, that follows it. */
 function valueIn({ quoted, word = '' }: Partial<Record<string, string>>): string {
   return (
     quoted ?? word.replace(/[&;,][\w-]{1,40}=.*|<\/.*|(?:[,;:?)\]}>\\]|(?<!\.)\.(?!\.)|(?<!\*)\*\*(?!\*)){1,8}$/, '')
   );
+}
+
+function anyOf(patterns: string[]): string {
+  return `(?:${patterns.join('|')})`;
 }
 
 function followedByValue(label: string, flags = 'gi'): RegExp {
@@ -37,6 +42,13 @@ const urlLogin = search(
   },
 );
 
+/** A login with no scheme before it: Go's `user:password@tcp(host)`, and `login: user / password`. */
+const bareLogin = search(
+  'password',
+  /:(?<inDsn>[^\s:]{1,256})@(?:tcp|unix)\(|\b(?:login|creds|credentials)(?: are| is|:)? [\w.@-]{1,60}(?: \/ |:)(?<inProse>[^\s,;]{8,256})/gi,
+  ({ inDsn, inProse }) => looksSecret(valueIn({ word: inDsn ?? inProse })),
+);
+
 /** `PGPASSWORD=value` and `--token=value`. With no space around the sign, this is a shell's or a URL's syntax. */
 const assignment = search('value of a secret name', followedByValue(`${SECRET_NAME}=(?![=>])`), (groups) =>
   couldBeSecret(valueIn(groups)),
@@ -51,7 +63,9 @@ const setting = search(
 
 const flag = search(
   'value of a secret flag',
-  followedByValue(String.raw`(?<![\w-])--?(?:[a-z-]{0,30}${SECRET_NAME}|pass) {1,8}(?!-)`),
+  followedByValue(
+    String.raw`(?<![\w-])--?[a-z-]{0,30}(?:(?:${SECRET_NAME}|(?<!by)pass) {1,8}(?!-)|pass(?:in|out)? pass:)`,
+  ),
   (groups) => isSecretWord(valueIn(groups)),
 );
 
@@ -64,12 +78,22 @@ const passwordInProse = search(
 
 const PGP_FINGERPRINT = /^(?:0x)?(?:[\dA-F]{16}|[\dA-F]{40})$/;
 
-/** `Bearer value`, `the API key is value`, `MAILGUN_KEY=value` and a cookie. */
+/** Labels that ordinary words follow as often as a credential does. */
+const TOKEN_LABELS = [
+  // `Bearer value`, and `the API key is value`.
+  `(?:bearer|${SECRET_NAME})(?: (?:is|was|to|now)){0,2} {1,8}`,
+  // `MAILGUN_KEY=value`.
+  '(?<!cache|public|primary|idempotency|gpg|host)_key ?[=:] ?',
+  // The programs that take a token as an argument.
+  '(?:wandb|cargo) login ',
+  // A signed URL, and a cookie.
+  '[?&](?:key|sig|[a-z-]{0,8}signature)=',
+  String.raw`cookie: ?[\w.-]{1,60}=`,
+];
+
 const token = search(
   'token',
-  followedByValue(
-    String.raw`(?:(?:bearer|${SECRET_NAME})(?: (?:is|was|to|now)){0,2} {1,8}|(?<!(?:cache|public|primary|idempotency|gpg|host))_key ?[=:] ?|[?&](?:key|sig|signature)=|cookie: ?[\w.-]{1,60}=)`,
-  ),
+  followedByValue(anyOf(TOKEN_LABELS)),
   (groups) => looksLikeToken(valueIn(groups)) && !PGP_FINGERPRINT.test(valueIn(groups)),
 );
 
@@ -82,7 +106,7 @@ const authorization = search(
 const loginOption = search(
   'password in a command',
   followedByValue(
-    String.raw`\b(?:curl|https?)(?:\.exe)? (?:.{0,400}? )??(?:-[a-zA-Z]{0,5}[uU] ?|-a |--(?:proxy-)?user[ =])`,
+    String.raw`\b(?:curl|https?)(?:\.exe)? ${OTHER_ARGUMENTS}(?:-[a-zA-Z]{0,5}[uU] ?|-a |--(?:proxy-)?user[ =])`,
     'g',
   ),
   (groups) => {
@@ -91,11 +115,19 @@ const loginOption = search(
   },
 );
 
-/** The programs that take a password in a one-letter option. */
+/** The programs that take a password in a one-letter option, each with that option. */
+const PASSWORD_OPTIONS = {
+  'mysql[a-z]{0,8}|mariadb': '-p',
+  'sshpass|login|mongo[a-z]{0,8}': '-p ?',
+  'redis-cli': '-a ',
+  'ldap[a-z]{3,8}': '-w ',
+  sqlcmd: '-P ?',
+};
+
 const passwordOption = search(
   'password in a command',
   followedByValue(
-    String.raw`\b(?:(?:mysql|mariadb)[a-z]{0,8} (?:[^|;&\n]{0,200}? )??-p|(?:sshpass|login|mongo[a-z]{0,8}) (?:[^|;&\n]{0,200}? )??-p ?|redis-cli (?:[^|;&\n]{0,200}? )??-a |sqlcmd (?:[^|;&\n]{0,200}? )??-P ?)`,
+    anyOf(Object.entries(PASSWORD_OPTIONS).map(([program, option]) => `\\b(?:${program}) ${OTHER_ARGUMENTS}${option}`)),
     'g',
   ),
   (groups) => isSecretWord(valueIn(groups)),
@@ -107,6 +139,7 @@ function isSecretWord(value: string): boolean {
 
 export const LABELLED_SEARCHES = [
   urlLogin,
+  bareLogin,
   authorization,
   loginOption,
   passwordOption,

@@ -11,6 +11,13 @@ export const privateKeys = search(
   ({ body = '' }) => !isMasked(body),
 );
 
+/** Some vendors join a key's random ID to its secret, which alone would pass for a digest. */
+export const keyPairs = search(
+  'long random string',
+  /\b(?<id>[A-Za-z\d]{14,40})[.:][\da-f]{32,}/g,
+  ({ id = '' }) => mixesCases(id) && looksRandom(id),
+);
+
 const SHORTEST_TOKEN = 20;
 /** The characters of Base64, in both of its alphabets. The digits of a percent escape are no part of a word. */
 const LONG_WORD = /(?<!%(?=[\dA-F]{2})|%[\dA-F](?=[\dA-F]))[\w+/-]{20,}/g;
@@ -27,9 +34,11 @@ const PUBLIC_LABEL =
 const DIGEST_LENGTHS = [32, 40, 56, 64, 96, 128];
 /** A vendor's prefix, such as `SK`, `dop_v1_` or `key-`. A digest follows ordinary words, as in `node-cache-`. */
 const TOKEN_PREFIX =
-  /^(?:[a-z]{2}|[a-z]{2,6}_(?:[a-z]{1,4}\d?_)?|[\w-]*?(?:key|token|secret|\bsk|\bpat)[a-z]{0,3}-(?:[a-z\d]{1,4}-){0,2})$/i;
+  /^(?:[a-z]{2}|[a-z]{2,6}\d?_(?:[a-z]{1,4}\d?_)?|[\w-]*?(?:key|token|secret|\bsk|\bpat)[a-z]{0,3}-(?:[a-z\d]{1,4}-){0,2})$/i;
+/** A UUID that is marked as a personal access token, and a key that ends with its data centre. */
+const MARKED_HEX = /^pat-[\w-]{0,8}[\da-f]{8}-[\da-f-]{27}$|^[\da-f]{32}-us\d/;
 const DIGEST_PREFIX =
-  /(?:^|[_-])(?:sha\d*|md5|hash|commit|rev|blob|tree|cache|te?mp|test|task|id|db|img|file|user)[_-]/i;
+  /(?:^|[_-])(?:sha\d*|md5|hash|commit|rev|blob|tree|fix|revert|cache|te?mp|test|task|id|db|img|file|user)[_-]/i;
 
 export function randomStrings(text: string): Match[] {
   const matches: Match[] = [];
@@ -48,12 +57,15 @@ function holdsRandomText(word: string): boolean {
     if (/^[a-z]{4,}$/.test(run) && !looksRandom(run)) length = 0;
     if (isHexId(run) || !looksRandom(run) || isMasked(run)) continue;
     if (ID_PREFIX.test(word.slice(Math.max(0, index - CONTEXT_LENGTH), index))) continue;
-    const mixesCases = /[a-z]/.test(run) && /[A-Z]/.test(run);
     // Build tools and temporary folders put hashes of one letter case in paths.
-    if (mixesCases || (run.length >= SHORTEST_TOKEN && !isPath(word))) length += run.length + 1;
+    if (mixesCases(run) || (run.length >= SHORTEST_TOKEN && !isPath(word))) length += run.length + 1;
     if (length > SHORTEST_TOKEN) return true;
   }
   return false;
+}
+
+function mixesCases(run: string): boolean {
+  return /[a-z]/.test(run) && /[A-Z]/.test(run);
 }
 
 function isPath(word: string): boolean {
@@ -62,13 +74,14 @@ function isPath(word: string): boolean {
 
 /** A commit ID, a digest or part of a UUID, with the mark of `git describe`, Gerrit or C before it; or a ULID. */
 function isHexId(run: string): boolean {
-  return /^(?:0x|[gIr])?(?:[\da-f]+|[\dA-F]+)$|^01[\dA-HJKMNP-TV-Z]{24}$/.test(run);
+  return /^(?:[gIr]?[\da-f]+|[\dA-F]+|0x[\da-fA-F]+)$|^01[\dA-HJKMNP-TV-Z]{24}$/.test(run);
 }
 
 /** Hex digits alone are a digest. They are a token after a vendor's prefix, or after any if no digest is that long. */
 function isPrefixedHex(word: string): boolean {
+  if (MARKED_HEX.test(word)) return true;
   const { prefix, hex } =
-    /^(?<prefix>[\w-]{1,24}?[_-]|[A-Z]{2})(?<hex>[\da-f]{32,})(?:$|[_-])/.exec(word)?.groups ?? {};
+    /^(?<prefix>[\w-]{1,40}?[_-]|[A-Z]{2})(?<hex>[\da-f]{32,})(?:$|[_-])/.exec(word)?.groups ?? {};
   if (!prefix || !hex || isMasked(hex) || ID_PREFIX.test(prefix) || DIGEST_PREFIX.test(prefix)) return false;
   return TOKEN_PREFIX.test(prefix) || !DIGEST_LENGTHS.includes(hex.length);
 }

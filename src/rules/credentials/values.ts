@@ -5,7 +5,7 @@ import { looksRandom } from './randomness.js';
 /** `$TOKEN`, `${{ secrets.X }}`, `$(cat file)`, `%TOKEN%`, `%s`, `<pw>`, `{token}` or `[hidden]`. */
 const VARIABLE =
   /^\\?(?:\$(?:[{(]|env:|\d$|[A-Z_][A-Z\d_]*(?![\w$!@#])|[a-zA-Z_]+\d?$)|%\w+%|%\(?\w*\)?s$|[<[{(]|#\{)|\$\{/;
-const MASK = /\*{3}|x{5}|X{5}|0{12}|\.{3}|[…•]|^(?:x+|X+|\*+)$|EXAMPLE/;
+const MASK = /\*{3}|x{5}|X{5}|0{8}|\.{3}|[…•]|^(?:x+|X+|\*+)$|EXAMPLE/;
 /** Words with which a writer says that a value is not the real one. */
 const STAND_IN =
   /redacted|placeholder|example|dummy|change-?_?(?:me|it)|(?:^|[_-])(?:your|fake|mock|sample|test(?:ing)?|not|here)(?:$|[_-])|^(?:my|your|some|the|test|dev|local|fake)?[_-]?(?:secret|api|access|auth|new|user)?[_-]?(?:password|passphrase|secret|token|key)$/i;
