@@ -7,7 +7,7 @@ import { checkpointSchema, contextSchema, runSchema } from '../src/embraion/sche
 import { anyObject, type Schema } from '../src/json/vocabulary.js';
 import { sidecarSchema } from '../src/sidecar/schema.js';
 import { snapshotSchema } from '../src/snapshot/schema.js';
-import { configSchema, policySchema } from '../src/tasks/settings-schemas.js';
+import { configSchema, policySchema, wepConfigSchema } from '../src/tasks/settings-schemas.js';
 import {
   completedStepsSchema,
   datedSchema,
@@ -17,6 +17,7 @@ import {
 } from '../src/tdd-pro/schemas.js';
 
 const SCHEMAS: Record<string, Record<string, Schema>> = {
+  wep: { Policy: policySchema, WepConfig: wepConfigSchema },
   snapshot: { SnapshotRecord: snapshotSchema },
   checkpoint: {
     Checkpoint: checkpointSchema,
@@ -32,7 +33,6 @@ const SCHEMAS: Record<string, Record<string, Schema>> = {
     Dated: datedSchema,
     WorkflowState: anyObject,
   },
-  settings: { Policy: policySchema, ConfigFile: configSchema },
 };
 
 function without(schema: object, ...keywords: string[]): Record<string, unknown> {
@@ -86,12 +86,14 @@ async function declare(name: string, schema: Schema): Promise<string> {
   return `\nexport const is${name}: Validator<${name}>;\n${types}`;
 }
 
+async function writeSchemas(file: string, schemas: Record<string, Schema>): Promise<void> {
+  const named = Object.entries(schemas);
+  const code = validators(Object.fromEntries(named.map(([name, schema]) => [`is${name}`, schema])));
+  write(file, code, (await Promise.all(named.map(([name, schema]) => declare(name, schema)))).join(''));
+}
+
 export async function generate(): Promise<void> {
-  for (const [file, schemas] of Object.entries(SCHEMAS)) {
-    const named = Object.entries(schemas);
-    const code = validators(Object.fromEntries(named.map(([name, schema]) => [`is${name}`, schema])));
-    write(file, code, (await Promise.all(named.map(([name, schema]) => declare(name, schema)))).join(''));
-  }
+  for (const [file, schemas] of Object.entries(SCHEMAS)) await writeSchemas(file, schemas);
   // Most sidecars are valid, so the validator that says why one is not is loaded only when needed.
   write(
     'sidecar',
@@ -103,4 +105,8 @@ export async function generate(): Promise<void> {
     validators({ fitsSchema: sidecarSchema }),
     '\nexport const fitsSchema: Validator<unknown>;\n',
   );
+
+  // The configuration's schema names the rules, and a rule may import one of the validators above.
+  const { RULES } = await import('../src/rules/registry.js');
+  await writeSchemas('config', { ConfigFile: configSchema(RULES.map(({ code }) => code)) });
 }

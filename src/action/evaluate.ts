@@ -1,5 +1,4 @@
-import { inspect } from '../check/inspect.js';
-import { likelyReads } from '../check/likely-reads.js';
+import { checkTree } from '../check/check-tree.js';
 import { CommitTree } from '../git/trees.js';
 import type { Outcome } from '../report/summary.js';
 import { compareCommits } from '../review/commits.js';
@@ -20,25 +19,15 @@ export async function evaluate(
   const tree = new CommitTree(remote.repo, plan.head);
   const ifFetched = (id: string | undefined): string | undefined => (id && remote.has(id) ? id : undefined);
   const baseTip = ifFetched(plan.baseTip);
-  const earlier = [plan.comparison, ...lineages.map(({ reviewed }) => reviewed)].flatMap((id) => ifFetched(id) ?? []);
-  const [entries, ...changes] = await Promise.all([tree.list(), ...earlier.map((id) => tree.changesFrom(id))]);
-  const [, inspection] = await Promise.all([
-    // After a failure, whatever needs a blob asks for it again.
-    remote.repo.objects.secure(likelyReads(entries, changes.flat())).catch(() => undefined),
-    inspect(tree, {
-      parents: [ifFetched(plan.comparison)],
-      baseTip: baseTip ? new CommitTree(remote.repo, baseTip) : undefined,
-      audit: inputs.audit,
-      digests: true,
-    }),
-  ]);
+  const parents = [ifFetched(plan.comparison) ?? []].flat();
+  const inspection = await checkTree(tree, { parents, baseTip, audit: inputs.audit, digests: true });
 
   const boundaries = new Map<string, Compared>();
   for (const lineage of lineages) {
     const compare = (): Promise<Boundary> =>
-      compareCommits({ tree, inventory: inspection.inventory }, lineage, inputs.tasks);
-    const boundary = await doubt.unless(remote.fetch(commitsOf(lineage)).then(compare));
-    boundaries.set(lineage.reviewed, { boundary, hasBaseMoved: lineage.movedTo !== undefined });
+      compareCommits({ tree, catalog: inspection.catalog }, lineage, inputs.tasks).then(({ boundary }) => boundary);
+    const boundary = await doubt.unless(remote.fetchCommits(commitsOf(lineage)).then(compare));
+    boundaries.set(lineage.reviewed, { boundary, hasBaseMoved: lineage.baseMove !== undefined });
   }
   return { inspection, review: reviewOf(plan, boundaries, doubt.cause, inputs), head: plan.head };
 }

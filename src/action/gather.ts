@@ -1,14 +1,15 @@
-import { commitsOf, type Lineage, trace } from '../review/lineage.js';
+import type { ScratchClone } from '../git/scratch-clone.js';
+import { commitsOf, type Lineage, traceLineage } from '../review/lineage.js';
 import type { Api } from './github/api.js';
 import { repositoryUrl, type Target } from './github/event.js';
 import { RemoteHistory } from './github/history.js';
-import { Remote } from './github/remote.js';
+import { openRemote } from './github/remote.js';
 import type { Inputs } from './inputs.js';
 import { Doubt, type Plan, planCommit, planPull, withMergeBase } from './plan.js';
 
 /** What could be had from GitHub. The remote has the head. */
 export interface Gathered {
-  remote: Remote;
+  remote: ScratchClone;
   plan: Plan;
   /** One for each commit that a reviewer may have read. */
   lineages: Lineage[];
@@ -18,7 +19,7 @@ export interface Gathered {
 /** Finds out which commits matter, and fetches them into an empty folder. Only a head that is not to be had fails it. */
 export async function gather(folder: string, api: Api, target: Target, inputs: Inputs): Promise<Gathered> {
   const history = new RemoteHistory(api);
-  const opening = Remote.open(folder, repositoryUrl(), inputs.token, target.head);
+  const opening = openRemote(folder, repositoryUrl(), inputs.token, target.head);
   const [remote, draft] = await Promise.all([
     opening,
     target.kind === 'pull'
@@ -33,10 +34,12 @@ export async function gather(folder: string, api: Api, target: Target, inputs: I
   const [plan, lineages] = await Promise.all([
     planning,
     traceReviews(draft.source === 'base' ? planning : draft, history, doubt),
-    remote.fetch([draft.head, ...basesOf(draft), ...reviewedCommits(draft)]).catch(() => remote.fetch([draft.head])),
+    remote
+      .fetchCommits([draft.head, ...basesOf(draft), ...reviewedCommits(draft)])
+      .catch(() => remote.fetchCommits([draft.head])),
   ]);
   const found = [...basesOf(plan), ...lineages.filter(({ reviewed }) => remote.has(reviewed)).flatMap(commitsOf)];
-  await doubt.unless(remote.fetch(found).catch(() => remote.fetch(basesOf(plan))));
+  await doubt.unless(remote.fetchCommits(found).catch(() => remote.fetchCommits(basesOf(plan))));
   return { remote, plan, lineages, doubt };
 }
 
@@ -54,7 +57,7 @@ async function traceReviews(planning: Plan | Promise<Plan>, history: RemoteHisto
   const plan = await planning;
   const lineages: Lineage[] = [];
   for (const reviewed of reviewedCommits(plan)) {
-    const lineage = await doubt.unless(trace(history, { reviewed, head: plan.head, base: plan.baseTip }));
+    const lineage = await doubt.unless(traceLineage(history, { reviewed, head: plan.head, base: plan.baseTip }));
     if (lineage) lineages.push(lineage);
   }
   return lineages;

@@ -1,7 +1,7 @@
 import { getInput } from '@actions/core';
 import { GuardError } from '../base/guard-error.js';
 import { quoted, series } from '../base/phrases.js';
-import { isCommitId, isZeroId } from '../git/repository.js';
+import { isCommitId, isZeroId } from '../git/ids.js';
 import { isTaskId } from '../tasks/paths.js';
 
 export interface Inputs {

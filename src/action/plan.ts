@@ -1,10 +1,10 @@
 import { GuardError, messageOf } from '../base/guard-error.js';
+import type { ScratchClone } from '../git/scratch-clone.js';
 import type { ReviewSource } from '../review/review.js';
 import type { Api } from './github/api.js';
 import { type Approval, readApprovals } from './github/approvals.js';
 import type { Target } from './github/event.js';
 import type { RemoteHistory } from './github/history.js';
-import type { Remote } from './github/remote.js';
 
 /** Which commits the head is held against. Whatever could not be found out is left undefined, with a cause. */
 export interface Plan {
@@ -70,16 +70,16 @@ export async function withMergeBase(plan: Plan, history: RemoteHistory, doubt: D
 /** For the events that have no pull request, and so no base branch. */
 export async function planCommit(
   target: Exclude<Target, { kind: 'pull' }>,
-  { remote, history }: { remote: Remote; history: RemoteHistory },
+  { remote, history }: { remote: ScratchClone; history: RemoteHistory },
   reviewedRef: string | undefined,
 ): Promise<Plan> {
   const doubt = new Doubt();
-  const head = await remote.commit(target.head);
+  const head = await remote.fetchCommitOf(target.head);
   let plan: Plan = { head, source: 'none', approvals: [] };
   if (target.kind === 'merge-group') plan = { ...plan, source: 'base', reviewed: target.base, comparison: target.base };
   if (target.kind === 'push') {
     const { before, defaultBranch } = target;
-    const previous = before && (await doubt.unless(remote.commit(before)));
+    const previous = before && (await doubt.unless(remote.fetchCommitOf(before)));
     // Without a comparison commit every sidecar counts as changed, which is safe.
     const comparison =
       previous ?? (defaultBranch && (await history.mergeBase(defaultBranch, head).catch(() => undefined)));

@@ -1,9 +1,9 @@
 import { summary as jobSummary } from '@actions/core';
 import { messageOf } from '../base/guard-error.js';
-import { reportOf } from '../check/inspection.js';
-import { meanwhile } from '../git/meanwhile.js';
-import { inTemporaryFolder } from '../git/repository.js';
+import { reportOf } from '../check/result.js';
+import { inTemporaryFolder } from '../files/temporary.js';
 import { failureSummary, type Outcome, summary } from '../report/summary.js';
+import { evaluate } from './evaluate.js';
 import { gather } from './gather.js';
 import { Api } from './github/api.js';
 import { readTarget, repositoryUrl, type Target } from './github/event.js';
@@ -55,10 +55,9 @@ function writeSummary(log: Log, text: string): Promise<unknown> {
 }
 
 function outcomeOf(api: Api, target: Target, inputs: Inputs): Promise<Outcome> {
-  return inTemporaryFolder(async ({ path }) => {
-    const loading = meanwhile(() => import('./evaluate.js'));
+  return inTemporaryFolder(async (path) => {
     const gathered = await gather(path, api, target, inputs);
-    const verdicts = await (await loading).evaluate(gathered, inputs);
+    const verdicts = await evaluate(gathered, inputs);
     return {
       ...verdicts,
       repositoryUrl: repositoryUrl(),

@@ -1,53 +1,65 @@
-export type StructuralCode =
-  | 'too-large'
-  | 'encoding'
-  | 'syntax'
-  | 'schema'
-  | 'identity'
-  | 'unsupported-version'
-  | 'misplaced'
-  | 'not-regular-file'
-  | 'duplicate-task'
-  | 'blocked-path'
-  | 'unusable-policy';
+/** The faults for which wep's own reader refuses a sidecar, each with a title for annotations and SARIF. */
+export const STRUCTURAL_TITLES = {
+  'too-large': 'Sidecar too large',
+  encoding: 'Sidecar is not UTF-8',
+  syntax: 'Sidecar is not JSON',
+  schema: 'Sidecar breaks a field rule',
+  identity: 'Sidecar names another task',
+  'unsupported-version': 'Unsupported schema version',
+  misplaced: 'Sidecar in the wrong place',
+  'not-regular-file': 'Not a regular file',
+  'duplicate-task': 'Task ID used twice',
+  'blocked-path': 'Sidecar may not be read',
+  'unusable-policy': 'Unusable wep policy',
+} as const;
 
-export type RuleCode = 'secret' | 'duplicate-key' | 'capsule-drift' | 'budget-reset' | 'run-rewritten' | 'local-state';
+export type StructuralCode = keyof typeof STRUCTURAL_TITLES;
 
 export type Severity = 'error' | 'warning';
 
-/** What is wrong, and where in a file. It never holds record text. */
-export interface Problem {
+export interface Position {
   /** Counts from 1. */
   line: number;
   /** Counts UTF-16 code units from 1. */
   column: number;
-  /** A JSON pointer; empty for the file as a whole. */
+}
+
+/** What is wrong, and where in a file. It never holds record text. */
+export interface Problem extends Position {
+  /** A JSON pointer. It is empty for the file as a whole. */
   pointer: string;
   message: string;
 }
 
-export interface Finding extends Problem {
-  code: StructuralCode | RuleCode;
+/** A problem in a named file. The registry of rules defines `Finding`, which has any of the codes. */
+export interface FindingWith<Code extends string> extends Problem {
+  code: Code;
   severity: Severity;
   /** Relative to the repository root. */
   path: string;
 }
 
+export type StructuralFinding = FindingWith<StructuralCode>;
+
 export function wholeFile(message: string): Problem {
   return { line: 1, column: 1, pointer: '', message };
 }
 
-export function finding(code: Finding['code'], path: string, problem: Problem, severity: Severity = 'error'): Finding {
-  const { line, column, pointer, message } = problem;
+export function finding<const Code extends string>(
+  code: Code,
+  path: string,
+  { line, column, pointer, message }: Problem,
+  severity: Severity = 'error',
+): FindingWith<Code> {
   return { code, severity, path, line, column, pointer, message };
 }
 
-export function isError(found: Finding): boolean {
-  return found.severity === 'error';
+export function isError({ severity }: { severity: Severity }): boolean {
+  return severity === 'error';
 }
 
-/** The form that editors link. */
-export function position(path: string, { line, column }: Problem): string {
+/** Returns `path:line:column`, which editors and terminals turn into a link. */
+export function position(path: string, { line, column }: Position): string {
   return `${path}:${line}:${column}`;
 }
 
@@ -55,17 +67,17 @@ export function byPath(a: { path: string }, b: { path: string }): number {
   return a.path < b.path ? -1 : Number(a.path > b.path);
 }
 
-export function byPosition(a: Problem, b: Problem): number {
+export function byPosition(a: Position, b: Position): number {
   return a.line - b.line || a.column - b.column;
 }
 
 const LISTED_PER_FILE = 20;
-/** 64 KiB can hold 200,000 faults, and explaining them all would take seconds. */
+/** A file of 64 KiB can hold 200,000 faults, and explaining them all would take seconds. */
 export const COUNTED_PER_FILE = 999;
 
-/** One file's findings in position order. Past the limit the least urgent are only counted, in the last message. */
-export function listed(findings: readonly Finding[]): Finding[] {
-  const urgency = (found: Finding): number => Number(isError(found)) * 2 + Number(found.code === 'secret');
+/** Keeps one file's most urgent findings, in position order. The last message counts those that are left out. */
+export function mostUrgent<Found extends FindingWith<string>>(findings: readonly Found[]): Found[] {
+  const urgency = (found: Found): number => Number(isError(found)) * 2 + Number(found.code === 'secret');
   const kept = findings
     .toSorted((a, b) => urgency(b) - urgency(a) || byPosition(a, b))
     .slice(0, LISTED_PER_FILE)

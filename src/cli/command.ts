@@ -22,3 +22,15 @@ export function exitWith<Args extends unknown[]>(
     process.exitCode = await run(...args);
   };
 }
+
+/** Maps each command's name to its module, in the order of the help. `register` gets the arguments after the name. */
+export type CommandTable = Record<
+  string,
+  () => Promise<{ register(parent: Command, args: readonly string[]): void | Promise<void> }>
+>;
+
+/** Loads only the command that the first argument names. The help, an alias and a misspelt name need them all. */
+export async function registerNamed(parent: Command, table: CommandTable, args: readonly string[]): Promise<void> {
+  const named = Object.entries(table).find(([name]) => name === args[0])?.[1];
+  for (const load of named ? [named] : Object.values(table)) await (await load()).register(parent, args.slice(1));
+}

@@ -1,23 +1,23 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { messageOf } from '../base/guard-error.js';
-import { withExample } from './command.js';
+import { type CommandTable, registerNamed, withExample } from './command.js';
 import { tell } from './terminal.js';
 import { VERSION } from './version.js';
 
-/** Every command, in the order of the help. Each module's `register` adds its options and its action. */
-const COMMANDS = new Map<string, () => Promise<{ register(program: Command): void }>>([
-  ['check', () => import('./commands/check.js')],
-  ['show', () => import('./commands/show.js')],
-  ['digest', () => import('./commands/digest.js')],
-  ['current', () => import('./commands/current.js')],
-  ['snapshot', () => import('./commands/snapshot.js')],
-  ['checkpoint', () => import('./commands/checkpoint.js')],
-  ['handoff', () => import('./commands/handoff.js')],
-  ['install', () => import('./commands/install.js')],
-  ['uninstall', () => import('./commands/uninstall.js')],
-  ['hook', () => import('./commands/hook.js')],
-]);
+const COMMANDS: CommandTable = {
+  task: () => import('./commands/task.js'),
+  check: () => import('./commands/check.js'),
+  show: () => import('./commands/show.js'),
+  digest: () => import('./commands/digest.js'),
+  current: () => import('./commands/current.js'),
+  snapshot: () => import('./commands/snapshot.js'),
+  checkpoint: () => import('./commands/checkpoint.js'),
+  handoff: () => import('./commands/handoff.js'),
+  install: () => import('./commands/install.js'),
+  uninstall: () => import('./commands/uninstall.js'),
+  hook: () => import('./commands/hook.js'),
+};
 
 async function main(): Promise<void> {
   const program = new Command('continuation-guard')
@@ -28,9 +28,7 @@ async function main(): Promise<void> {
     .addHelpText('after', '\nExit codes: 0 fine, 1 something was found or refused, 2 the command could not run.');
   withExample(program, 'check');
 
-  // Only the command that was named is loaded. The help and a misspelt name need them all.
-  const named = COMMANDS.get(process.argv[2] ?? '');
-  for (const load of named ? [named] : COMMANDS.values()) (await load()).register(program);
+  await registerNamed(program, COMMANDS, process.argv.slice(2));
   await program.parseAsync();
 }
 

@@ -3,6 +3,8 @@ import { GuardError } from '../base/guard-error.js';
 import { linkTarget } from '../files/disk.js';
 import { Folders, parentOf } from '../files/folders.js';
 import { digestOf, feedFile, finish, newHash } from '../files/hash.js';
+import type { Entry } from '../files/tree.js';
+import { streamBlobs } from '../git/blobs.js';
 import type { CommitTree } from '../git/trees.js';
 import { isBlocked } from '../tasks/policy.js';
 
@@ -34,7 +36,7 @@ export function diskManifest(root: string, paths: readonly string[]): Manifest {
 
 /** The manifest of a root, which is empty or ends in `/`, as a commit has it. */
 export async function commitManifest(tree: CommitTree, root: string, blocked: readonly string[]): Promise<Manifest> {
-  const entries = (await tree.entries(root ? [`:(literal)${root}`] : [])).filter(
+  const entries = (await tree.list(root ? [`:(literal)${root}`] : [])).filter(
     ({ path }) => !isBlocked(blocked, path.slice(root.length)),
   );
   const submodule = entries.find(({ kind }) => kind === 'submodule');
@@ -45,11 +47,12 @@ export async function commitManifest(tree: CommitTree, root: string, blocked: re
   }
   const manifest: Manifest = new Map();
   let running: ReturnType<typeof newHash> | undefined;
-  for await (const pieces of tree.repo.objects.pieces(entries)) {
-    for (const { entry, bytes, last } of pieces) {
+  for await (const pieces of streamBlobs(tree.repo, entries)) {
+    for (const { index, bytes, isLast } of pieces) {
+      const entry = entries[index] as Entry;
       running ??= newHash().update(`${entry.kind}\0`);
       running.update(bytes);
-      if (!last) continue;
+      if (!isLast) continue;
       manifest.set(entry.path.slice(root.length), { fingerprint: finish(running) });
       running = undefined;
     }

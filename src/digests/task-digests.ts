@@ -1,11 +1,12 @@
 import { GuardError } from '../base/guard-error.js';
 import { existingFolder } from '../files/disk.js';
-import { readAll } from '../files/tree.js';
 import { type Repository, withRepository } from '../git/repository.js';
 import { CommitTree } from '../git/trees.js';
-import { CAPSULE_DOCUMENT_LIMIT, capsuleDigest, DOCUMENTS, documentsOf } from '../tasks/documents.js';
-import { sidecarOf } from '../tasks/paths.js';
-import { nearestRoot, openTask, openTaskOnDisk, refuse, type Task } from '../tasks/task.js';
+import { unloadedDocuments } from '../tasks/documents.js';
+import { DOCUMENTS, identityOf, possibleRoots, SIDECAR_NAME } from '../tasks/paths.js';
+import { blockedByPolicy } from '../tasks/policy.js';
+import { loadDocuments, nearestRoot, openTask, openTaskOnDisk, type Task, throwIfFound } from '../tasks/task.js';
+import { capsuleDigest } from './capsule.js';
 import { commitManifest, contentDigest, diskManifest, type Manifest } from './manifest.js';
 import { rootPath, workspacePaths } from './workspace.js';
 
@@ -33,27 +34,27 @@ export function computeDigests(taskId: string, { ref, cwd }: DigestOptions = {})
       rootPath(repo, folder);
       const task = await openTaskOnDisk(folder, taskId);
       return digestsOf(task, async () =>
-        diskManifest(folder, (await workspacePaths(repo, folder, task.blocked)).readable),
+        diskManifest(folder, (await workspacePaths(repo, folder, task.blockedPatterns)).readable),
       );
     }
     const tree = new CommitTree(repo, await repo.commit(ref));
     const root = await committedRoot(repo, tree, cwd);
     const task = await openTask(tree, root, taskId);
-    return digestsOf(task, () => commitManifest(tree, root, task.blocked));
+    return digestsOf(task, () => commitManifest(tree, root, task.blockedPatterns));
   });
 }
 
 /** The path, from its root, that a task's review digests leave out. */
-export function metadataPath({ folder, reading }: Task): string | undefined {
-  return reading?.verdict?.status === 'valid' ? sidecarOf(folder).slice(folder.root.length) : undefined;
+export function metadataPath({ folder, sidecar }: Task): string | undefined {
+  return sidecar?.status === 'valid' ? `${identityOf(folder).capsulePath}/${SIDECAR_NAME}` : undefined;
 }
 
-export async function readCapsuleDigest({ inventory, folder }: Task): Promise<string> {
-  for (const name of DOCUMENTS) refuse(inventory.forbids(`${folder.path}/${name}`));
-  const { entries, missing } = documentsOf(folder);
-  const contents = missing.length > 0 ? [] : await readAll(inventory.tree, entries, CAPSULE_DOCUMENT_LIMIT);
-  const unusable = missing[0] ?? DOCUMENTS.find((_, index) => typeof contents[index] === 'string');
-  if (!unusable) return capsuleDigest(contents as Buffer[]);
+export async function readCapsuleDigest(task: Task): Promise<string> {
+  const { catalog, folder } = task;
+  for (const name of DOCUMENTS) throwIfFound(blockedByPolicy(catalog.policies, `${folder.path}/${name}`));
+  const documents = await loadDocuments(task);
+  const [unusable] = unloadedDocuments(documents);
+  if (!unusable) return capsuleDigest([...documents.values()] as Buffer[]);
   throw new GuardError(
     `${folder.path}/${unusable} is missing, or is not a regular file under 16 MiB. A task needs all five documents.`,
   );
@@ -72,14 +73,7 @@ async function digestsOf(task: Task, list: () => Promise<Manifest>): Promise<Dig
 /** The nearest root that the commit has, at or above the current folder. */
 async function committedRoot(repo: Repository, tree: CommitTree, cwd: string | undefined): Promise<string> {
   const here = repo.location.isBare ? '' : rootPath(repo, existingFolder(cwd ?? process.cwd()));
-  const roots = ['', ...Array.from(here.matchAll(/\//g), ({ index }) => here.slice(0, index + 1))];
-  const found = await repo.git.fields([
-    'ls-tree',
-    '-z',
-    '--name-only',
-    tree.id,
-    '--',
-    ...roots.map((root) => `:(literal)${root}.wep`),
-  ]);
-  return roots.findLast((root) => found.includes(`${root}.wep`)) ?? '';
+  const roots = possibleRoots(here);
+  const found = await tree.existing(roots.map((root) => `${root}.wep`));
+  return roots.find((root) => found.includes(`${root}.wep`)) ?? '';
 }

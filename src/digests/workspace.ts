@@ -19,7 +19,7 @@ export async function workspacePaths(
 ): Promise<{ readable: string[]; blocked: string[] }> {
   const readable: string[] = [];
   const blocked: string[] = [];
-  for (const path of await visiblePathsWithin(repo.git.with({}, folder))) {
+  for (const path of await visiblePathsWithin(repo, folder)) {
     (isBlocked(patterns, path) ? blocked : readable).push(path);
   }
   return { readable, blocked };

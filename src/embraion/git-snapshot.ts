@@ -4,19 +4,15 @@ import { Folders } from '../files/folders.js';
 import { feedFile, finish, newHash } from '../files/hash.js';
 import { encodePath } from '../files/path-bytes.js';
 import type { Git } from '../git/runner.js';
-import { visiblePaths } from '../git/visible.js';
+import { rawHeadAndIndex, visiblePaths } from '../git/visible.js';
 
 /** EmbrAIon's digest of HEAD, the index and every file that Git sees. Null wherever EmbrAIon gives null. */
 export async function gitSnapshot(git: Git | undefined): Promise<string | null> {
   if (!git) return null;
   try {
-    const [head, index, paths] = await Promise.all([
-      git.run(['rev-parse', 'HEAD']),
-      git.run(['ls-files', '--stage', '-z']),
-      visiblePaths(git),
-    ]);
+    const [[head, index], paths] = await Promise.all([rawHeadAndIndex(git), visiblePaths(git)]);
     const running = newHash();
-    frame(running, head.output, index.output);
+    frame(running, head, index);
     const folders = new Folders(git.folder);
     // In the order of their bytes, which is not JavaScript's order of strings.
     const files = paths.map((path) => ({ path, name: Buffer.from(encodePath(path)) }));

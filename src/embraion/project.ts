@@ -6,7 +6,7 @@ import { existingFolder, readBounded, statOf } from '../files/disk.js';
 import { nearest } from '../files/folders.js';
 import { feedFile, finish, newHash } from '../files/hash.js';
 import { safePath } from '../files/safe-path.js';
-import { discover } from '../git/repository.js';
+import { discover } from '../git/discover.js';
 import type { Git } from '../git/runner.js';
 import type { Validator } from '../json/explain.js';
 import { DOCUMENT_LIMIT, load } from '../json/load.js';

@@ -12,3 +12,10 @@ export function unreadable(reason: Unloaded, limit: number): string {
     'too-large': `The file is over the limit of ${grouped(limit)} bytes.`,
   }[reason];
 }
+
+/** Joins the pieces of a file. They need only reach past the limit, not to the end of the file. */
+export function contentOf(pieces: readonly Buffer[], limit: number, truncate = false): Content {
+  const bytes = pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces);
+  if (bytes.length <= limit) return bytes;
+  return truncate ? bytes.subarray(0, limit) : 'too-large';
+}

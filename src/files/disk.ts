@@ -11,7 +11,7 @@ import {
   statSync,
 } from 'node:fs';
 import { GuardError } from '../base/guard-error.js';
-import type { Content } from './content.js';
+import { type Content, contentOf } from './content.js';
 import { decodePaths, encodePath } from './path-bytes.js';
 
 // Reads are synchronous: for many small files that is several times faster than the thread pool.
@@ -65,16 +65,16 @@ export function readPieces(path: string, size: number, use: (piece: Buffer) => v
   }
 }
 
-/** A regular file's bytes. One over the limit is not opened. */
-export function readBounded(path: string, limit: number): Content {
+/** Reads a regular file. One that is over the limit is not opened, unless `truncate` asks for its start. */
+export function readBounded(path: string, limit: number, truncate = false): Content {
   const stats = statOf(path);
   if (!stats) return 'absent';
   if (!stats.isFile()) return 'not-regular';
-  return stats.size > limit ? 'too-large' : readListed(path, limit);
+  return stats.size > limit && !truncate ? 'too-large' : readListed(path, limit, truncate);
 }
 
-/** As `readBounded`, for what was just seen to be a regular file. At most one byte over the limit is read. */
-export function readListed(path: string, limit: number): Content {
+/** Does what `readBounded` does, without the `lstat`, for a path that was just seen to be a regular file. */
+export function readListed(path: string, limit: number, truncate = false): Content {
   const pieces: Buffer[] = [];
   try {
     readPieces(path, limit + 1, (piece) => pieces.push(Buffer.from(piece)));
@@ -83,6 +83,5 @@ export function readListed(path: string, limit: number): Content {
     if (hasCode(error, 'ELOOP', 'EISDIR')) return 'not-regular';
     throw error;
   }
-  const bytes = pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces);
-  return bytes.length > limit ? 'too-large' : bytes;
+  return contentOf(pieces, limit, truncate);
 }

@@ -1,9 +1,10 @@
 import type { Content } from './content.js';
 import { readBounded } from './disk.js';
-import type { Entry, Tree } from './tree.js';
+import type { Entry, ReadRequest, Tree } from './tree.js';
 
-/** Entries that are already known, read from a folder without Git. The folder stands for `prefix`. */
+/** A tree whose entries are already known, and whose files are read from a folder without Git. */
 export class FolderTree implements Tree {
+  /** Every entry's path starts with `prefix`, which stands for the folder. */
   constructor(
     private readonly folder: string,
     private readonly entries: Entry[],
@@ -14,9 +15,9 @@ export class FolderTree implements Tree {
     return this.entries;
   }
 
-  async *read(entries: readonly Entry[], limit: number): AsyncGenerator<Content> {
-    for (const { path, kind } of entries) {
-      yield kind === 'file' ? readBounded(`${this.folder}/${path.slice(this.prefix.length)}`, limit) : 'not-regular';
+  async *read(requests: readonly ReadRequest[]): AsyncGenerator<Content[]> {
+    for (const { entry, limit, truncate } of requests) {
+      yield [readBounded(`${this.folder}/${entry.path.slice(this.prefix.length)}`, limit, truncate)];
     }
   }
 }

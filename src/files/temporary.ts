@@ -8,7 +8,7 @@ export interface TemporaryFolder {
   remove(): void;
 }
 
-/** A new private folder, which is also removed if the process is interrupted. */
+/** Makes a private folder, which is also removed if the process is interrupted. */
 export function temporaryFolder(prefix: string = join(tmpdir(), 'continuation-guard-')): TemporaryFolder {
   const path = mkdtempSync(prefix);
   const remove = (): void => {
@@ -17,4 +17,13 @@ export function temporaryFolder(prefix: string = join(tmpdir(), 'continuation-gu
   };
   const forget = onExit(remove);
   return { path, remove };
+}
+
+export async function inTemporaryFolder<T>(use: (path: string) => Promise<T>): Promise<T> {
+  const folder = temporaryFolder();
+  try {
+    return await use(folder.path);
+  } finally {
+    folder.remove();
+  }
 }

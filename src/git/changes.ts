@@ -1,21 +1,10 @@
 import type { Change, Entry, Kind } from '../files/tree.js';
-import { unreadableOutput } from './runner.js';
+import { unreadableOutput } from './errors.js';
 
-/** Compare by path, mode and object ID, whatever the user's configuration or `.gitmodules` says. */
+/** These options compare by path, mode and object ID, whatever the user's configuration or `.gitmodules` says. */
 export const RAW_DIFF: readonly string[] = ['--raw', '-z', '--no-renames', '--no-abbrev', '--ignore-submodules=none'];
 
-/** Every path that can concern a record, and a few more: Git tests each path against each of these. */
-export const RECORD_PATHSPECS: readonly string[] = ['*.wep*', ':(icase)*continuation*', '*.embraion/state/*'];
-
-/** Past this many, it is quicker to list everything. */
-const MOST_PREFIXES = 32;
-
-export function pathspecsFor(prefixes: readonly string[] | undefined): readonly string[] {
-  const isNarrow =
-    prefixes && prefixes.length <= MOST_PREFIXES && prefixes.every((prefix) => /^[\w ./-]+$/.test(prefix));
-  return isNarrow ? prefixes.map((prefix) => `${prefix}*`) : RECORD_PATHSPECS;
-}
-
+/** Returns undefined for the mode that Git prints when a side has no such path. */
 export function kindOfMode(mode: string | undefined): Kind | undefined {
   if (mode === '100644' || mode === '100755') return 'file';
   if (mode === '120000') return 'symlink';
@@ -29,7 +18,7 @@ function entryOf(path: string, mode: string | undefined, id: string): Entry | un
   return kind && { path, kind, id };
 }
 
-/** Reads the output of a diff with `RAW_DIFF`: `:<mode> <mode> <id> <id> <letter>`, then the path. */
+/** Parses the output of a diff with `RAW_DIFF`: `:<mode> <mode> <id> <id> <letter>`, and then the path. */
 export function parseChanges(fields: readonly string[]): Change[] {
   const changes: Change[] = [];
   for (let index = 0; index < fields.length; index += 2) {

@@ -3,7 +3,7 @@ import type { Repository } from './repository.js';
 
 /** Questions about ancestry. The action answers them without a clone. */
 export interface History {
-  /** All of them: a criss-cross history has several, and unrelated histories none. */
+  /** Returns every merge base. A criss-cross history has several, and unrelated histories have none. */
   mergeBases(base: string, commit: string): Promise<string[]>;
   isAncestor(older: string, newer: string): Promise<boolean>;
 }
@@ -17,7 +17,7 @@ export class LocalHistory implements History {
     throw new GuardError('This clone is too shallow to tell the merge base. Run git fetch --unshallow.');
   }
 
-  /** Undefined where a shallow clone's cut lies between the two, since a later merge base may be behind it. */
+  /** Returns undefined if a shallow clone is cut off between the two, since the true merge base may be hidden. */
   async findMergeBases(base: string, commit: string): Promise<string[] | undefined> {
     const { git, location } = this.repo;
     if (location.isShallow && (await git.text(['rev-list', '-1', '--max-parents=0', `${base}...${commit}`, '--']))) {
@@ -31,7 +31,7 @@ export class LocalHistory implements History {
   }
 }
 
-/** The commit that tells what `commit` changed since it left `base`, if there is one to be found. */
+/** Returns a merge base of the two, or undefined if there is none or the clone is too shallow to tell. */
 export async function forkPoint(repo: Repository, base: string, commit: string): Promise<string | undefined> {
   return (await new LocalHistory(repo).findMergeBases(base, commit))?.[0];
 }

@@ -1,11 +1,14 @@
 import { join } from 'node:path';
-import { GuardError } from '../base/guard-error.js';
+import { inTemporaryFolder } from '../files/temporary.js';
 import type { Change } from '../files/tree.js';
-import { borrowing, inTemporaryFolder, isCommitId, type Repository } from './repository.js';
-import { fieldsOf, type Git, unreadableOutput } from './runner.js';
+import { unreadableOutput } from './errors.js';
+import { isCommitId } from './ids.js';
+import { borrowing, type Repository } from './repository.js';
+import { fieldsOf, type Git } from './runner.js';
 import { initScratch } from './scratch.js';
 import { CommitTree } from './trees.js';
 
+/** The three inputs of a merge, each a commit or a tree. */
 export interface Sides {
   ancestor: string;
   ours: string;
@@ -15,38 +18,61 @@ export interface Sides {
 export interface Merge {
   tree: CommitTree;
   conflicts: string[];
-  /** The merged tree with our version of these files. */
-  keepingOurs(paths: ReadonlySet<string>): Promise<CommitTree>;
-  /** Whether a path is one that Git made up, to keep a file that is in the way of a folder. */
+  /** Whether Git made this path up, to keep a file that was in the way of a folder. */
   isSetAside(path: string): boolean;
 }
 
 const IDENTITY = { NAME: 'continuation-guard', EMAIL: 'none@example.invalid', DATE: '@0 +0000' };
 
 /**
- * Merges three commits' trees, with no need for their history. It happens in a bare scratch repository
- * that sees no configuration, so that nothing is written to the user's and no merge driver has a say.
+ * Merges trees without their history. It works in a bare scratch repository that borrows the objects and sees no
+ * configuration, so that nothing is written to the user's repository and no merge driver changes the result.
  */
-export async function withMerge<T>(repo: Repository, sides: Sides, use: (merge: Merge) => Promise<T>): Promise<T> {
-  await secureInputs(repo, sides);
-  return inTemporaryFolder(async ({ path }) => {
-    const bare = await initScratch(unconfigured(repo.git), path, repo.location.objectFormat);
-    const git = borrowing(bare, repo.location.objectFolders);
-    const standIn = async (commit: string, ...parent: string[]): Promise<string> =>
-      (await git.text(['commit-tree', '-m', 'stand-in', ...parent, `${commit}^{tree}`])).trim();
-    const ancestor = await standIn(sides.ancestor);
-    const tips = await Promise.all([sides.ours, sides.theirs].map((side) => standIn(side, '-p', ancestor)));
-    const { id, conflicts } = await mergeTrees(git, tips);
+export class Merger {
+  private constructor(
+    /** A view of the user's repository that can also read the merged trees. */
+    readonly repo: Repository,
+    private readonly scratch: Git,
+  ) {}
+
+  static use<T>(repo: Repository, use: (merger: Merger) => Promise<T>): Promise<T> {
+    return inTemporaryFolder(async (folder) => {
+      const bare = await initScratch(unconfigured(repo.git), folder, repo.location.objectFormat);
+      return use(new Merger(repo.alsoReading(join(folder, 'objects')), borrowing(bare, repo.location.objectFolders)));
+    });
+  }
+
+  async merge(sides: Sides): Promise<Merge> {
+    await prefetchInputs(this.repo, sides);
+    const ancestor = await this.#standInFor(sides.ancestor);
+    const tips = await Promise.all([sides.ours, sides.theirs].map((side) => this.#standInFor(side, ancestor)));
+    const command = ['merge-tree', '--write-tree', '-z', '--name-only', ...tips];
+    const { id, conflicts } = parseMerge(await this.scratch.run(command, { mayFail: true }));
 
     const suffix = new RegExp(`~(?:${tips.join('|')})(?:_\\d+)?$`);
-    const merged = repo.alsoReading(join(path, 'objects'));
-    return use({
-      tree: new CommitTree(merged, id),
-      conflicts: conflicts.map((name) => name.replace(suffix, '')),
-      isSetAside: (name) => suffix.test(name),
-      keepingOurs: async (paths) => new CommitTree(merged, await patch(git, path, id, sides.ours, paths)),
-    });
-  });
+    return {
+      tree: new CommitTree(this.repo, id),
+      conflicts: conflicts.map((path) => path.replace(suffix, '')),
+      isSetAside: (path) => suffix.test(path),
+    };
+  }
+
+  /** Returns `tree` with the versions of these files that `source` has. */
+  async withFilesFrom(tree: CommitTree, source: string, paths: ReadonlySet<string>): Promise<CommitTree> {
+    if (paths.size === 0) return tree;
+    const git = this.scratch.with({ GIT_INDEX_FILE: join(this.scratch.folder, 'index') });
+    const listing = await git.fields(['ls-tree', '-r', '-z', source]);
+    const entries = listing.filter((line) => paths.has(line.slice(line.indexOf('\t') + 1)));
+    await git.run(['read-tree', tree.id]);
+    await git.run(['update-index', '-z', '--index-info'], { input: `${entries.join('\0')}\0` });
+    return new CommitTree(this.repo, (await git.text(['write-tree', '--missing-ok'])).trim());
+  }
+
+  /** Makes a commit that has this tree and no other history. */
+  async #standInFor(treeish: string, parent?: string): Promise<string> {
+    const parents = parent ? ['-p', parent] : [];
+    return (await this.scratch.text(['commit-tree', '-m', 'stand-in', ...parents, `${treeish}^{tree}`])).trim();
+  }
 }
 
 function unconfigured(git: Git): Git {
@@ -60,9 +86,9 @@ function unconfigured(git: Git): Git {
     .configured([['core.attributesFile', '/dev/null']]);
 }
 
-/** A merge reads the files that both sides changed, and those that may be two ends of a rename. */
-async function secureInputs(repo: Repository, { ancestor, ours, theirs }: Sides): Promise<void> {
-  if (!repo.objects.isPartial) return;
+/** A merge reads the files that both sides changed, and those that may be the two ends of a rename. */
+async function prefetchInputs(repo: Repository, { ancestor, ours, theirs }: Sides): Promise<void> {
+  if (!repo.isPartial) return;
   const changesTo = (side: string): Promise<Change[]> => new CommitTree(repo, side).changesFrom(ancestor);
   const sides = await Promise.all([changesTo(ours), changesTo(theirs)]);
   const ourPaths = new Set(sides[0].map(({ path }) => path));
@@ -71,25 +97,20 @@ async function secureInputs(repo: Repository, { ancestor, ours, theirs }: Sides)
   const inputs = sides
     .flat()
     .filter(({ path, before, after }) => contested.has(path) || (mayRename && !(before && after)));
-  await repo.objects.secure(inputs.flatMap(({ before, after }) => [before, after]));
+  await repo.prefetch(inputs.flatMap(({ before, after }) => [before, after]));
 }
 
-async function mergeTrees(git: Git, tips: readonly string[]): Promise<{ id: string; conflicts: string[] }> {
-  const { succeeded, output } = await git
-    .run(['merge-tree', '--write-tree', '-z', '--name-only', ...tips], { mayFail: true })
-    .catch((error: Error) => {
-      if (!/usage: |unknown rev/.test(error.message)) throw error;
-      throw new GuardError(
-        'The base has moved, and this Git is too old to tell what that changes. Use Git 2.38 or later.',
-      );
-    });
+function parseMerge({ succeeded, output }: { succeeded: boolean; output: Buffer }): {
+  id: string;
+  conflicts: string[];
+} {
   // Git 2.39 adds advice on a submodule's conflict after the last field.
   const [id = '', ...rest] = fieldsOf(output.subarray(0, succeeded ? undefined : output.lastIndexOf(0) + 1));
   if (!isCommitId(id)) throw unreadableOutput();
   if (succeeded) return { id, conflicts: [] };
 
-  // The conflicted files, an empty field, then messages: a count, that many paths, a type and a text.
-  // Some conflicts, such as those over a renamed folder, are in the messages only.
+  // Git prints the conflicted files, an empty field, and then messages. A message is a count, that many paths, a
+  // type and a text. Some conflicts, such as those over a renamed folder, are only in the messages.
   const end = rest.indexOf('');
   const conflicts = new Set(end < 0 ? rest : rest.slice(0, end));
   for (let at = end + 1; end >= 0 && at < rest.length; at += Number(rest[at]) + 3) {
@@ -98,19 +119,4 @@ async function mergeTrees(git: Git, tips: readonly string[]): Promise<{ id: stri
   }
   if (conflicts.size === 0) throw unreadableOutput();
   return { id, conflicts: [...conflicts] };
-}
-
-async function patch(
-  bare: Git,
-  folder: string,
-  tree: string,
-  source: string,
-  paths: ReadonlySet<string>,
-): Promise<string> {
-  const git = bare.with({ GIT_INDEX_FILE: join(folder, 'index') });
-  const listing = await git.fields(['ls-tree', '-r', '-z', source]);
-  const entries = listing.filter((line) => paths.has(line.slice(line.indexOf('\t') + 1)));
-  await git.run(['read-tree', tree]);
-  await git.run(['update-index', '-z', '--index-info'], { input: `${entries.join('\0')}\0` });
-  return (await git.text(['write-tree', '--missing-ok'])).trim();
 }

@@ -2,16 +2,17 @@ import { PassThrough, type Readable } from 'node:stream';
 import { simpleGit } from 'simple-git';
 import { GuardError, messageOf } from '../base/guard-error.js';
 import { decodePaths, encodePath } from '../files/path-bytes.js';
+import { causeIn, tooOld, unreadableOutput } from './errors.js';
 
 export type Environment = Record<string, string | undefined>;
 
 export interface RunOptions {
-  /** For stdin; a list is written one item to a line. It must not be empty. */
+  /** This is written to stdin, a list with one item on each line. It must not be empty. */
   input?: string | readonly string[];
-  /** Also take exit code 1 as an answer, as `merge-base` and its like use it. */
+  /** Exit code 1 is an answer and not an error, as it is for `merge-base`. */
   mayFail?: boolean;
-  /** End the command after this many milliseconds without output. */
-  patience?: number;
+  /** The command is ended after this many milliseconds without output. */
+  idleTimeoutMs?: number;
 }
 
 /** Inherited settings that would change what a pathspec matches or what Git prints. */
@@ -52,7 +53,12 @@ export class Git {
     );
   }
 
-  /** For another repository than the one that the environment may name. */
+  /** Whether the environment ties Git to a repository. */
+  get isBound(): boolean {
+    return Object.keys(this.environment).some((name) => REPOSITORY_BOUND.test(name));
+  }
+
+  /** Returns a Git that finds its repository from this folder, whichever one the environment names. */
   elsewhere(folder: string): Git {
     return this.without(REPOSITORY_BOUND).with({}, folder);
   }
@@ -81,12 +87,12 @@ export class Git {
     return (await this.text(args, options)).split('\n').slice(0, -1);
   }
 
-  /** The output of a command that was given `-z`. */
+  /** Splits the output of a command that was given `-z`. */
   async fields(args: readonly string[], options?: RunOptions): Promise<string[]> {
     return fieldsOf((await this.run(args, options)).output);
   }
 
-  /** Output as it comes. Git waits while the reader is behind, so memory stays flat. */
+  /** Yields the output as it comes. Git waits while the reader is behind, so memory stays flat. */
   stream(args: readonly string[], options: RunOptions): AsyncIterable<Buffer> {
     const output = new PassThrough({ highWaterMark: 1 << 20 });
     this.#start(args, options, (stdout) => {
@@ -99,28 +105,37 @@ export class Git {
     return output;
   }
 
+  /** Throws if this Git says that it is older than the oldest one that we support. */
+  async requireSupportedVersion(): Promise<void> {
+    const error = tooOld(await this.text(['version']).catch(() => ''));
+    if (error) throw error;
+  }
+
   async #start(args: readonly string[], options: RunOptions, take: (stdout: Readable) => void): Promise<number> {
-    const { input, mayFail, patience } = options;
+    const { input, mayFail, idleTimeoutMs } = options;
     const { environment } = this;
     const pipes: Readable[] = [];
     let exitCode = -1;
     try {
       await simpleGit({
         baseDir: this.folder,
-        // The environment is the user's own. Without GIT_INDEX_FILE, a hook would judge the wrong index.
+        // The environment is the user's own. Without GIT_INDEX_FILE, a hook would check the wrong index.
         allowEnvironment: Object.keys(environment),
         allowConfig: Object.keys(environment).flatMap((name) =>
           name.startsWith('GIT_CONFIG_KEY_') ? (environment[name] ?? []) : [],
         ),
         unsafe: { allowUnsafeConfigEnvCount: true },
         // A stalled transport helper outlives Git and keeps the pipes open.
-        completion: { onClose: true, onExit: patience ? 50 : false },
-        timeout: patience ? { block: patience } : undefined,
+        completion: { onClose: true, onExit: idleTimeoutMs ? 50 : false },
+        timeout: idleTimeoutMs ? { block: idleTimeoutMs } : undefined,
         input: () => input && encodePath(typeof input === 'string' ? input : `${input.join('\n')}\n`),
         errors: (error, result) => {
           exitCode = result.exitCode;
           if (exitCode === 0 || (exitCode === 1 && mayFail)) return undefined;
-          return new Error(cause(Buffer.concat(result.stdErr).toString(), error));
+          const isTimeout = error instanceof Error && 'plugin' in error;
+          return new Error(
+            isTimeout ? 'it timed out without progress.' : causeIn(String(Buffer.concat(result.stdErr))),
+          );
         },
       })
         .env(environment)
@@ -134,6 +149,8 @@ export class Git {
         .raw([...args]);
       return exitCode;
     } catch (error) {
+      // An old Git fails in ways that do not say so. Asking only now spares every other run a process.
+      if (args[0] !== 'version') await this.requireSupportedVersion();
       throw new GuardError(`git ${args[0]} failed: ${messageOf(error).replace(/^Error: /, '')}`);
     } finally {
       for (const pipe of pipes) pipe.destroy();
@@ -145,18 +162,4 @@ export function fieldsOf(output: Buffer): string[] {
   const fields = decodePaths(output).split('\0');
   if (fields.pop() !== '') throw unreadableOutput();
   return fields;
-}
-
-export function unreadableOutput(): GuardError {
-  return new GuardError('Git printed something unexpected. Check that `git` on the PATH is Git itself.');
-}
-
-function cause(stderr: string, error: Error | Buffer | undefined): string {
-  if (stderr.includes('spawn git ENOENT')) return 'Git is not on the PATH. Install it.';
-  if (error instanceof Error && 'plugin' in error) return 'it timed out without progress.';
-  const lines = stderr.split(/[\r\n]+/).filter(Boolean);
-  return (lines.find((line) => /^(?:fatal|error): /.test(line)) ?? lines[0] ?? 'it gave no reason.').replace(
-    /^(?:fatal|error): /,
-    '',
-  );
 }

@@ -1,39 +1,31 @@
 import type { Content } from '../files/content.js';
-import type { Change, Entry, Tree } from '../files/tree.js';
-import { parseChanges, pathspecsFor, RAW_DIFF } from './changes.js';
+import type { Change, Entry, ReadRequest, Tree } from '../files/tree.js';
+import { readBlobs } from './blobs.js';
+import { parseChanges, RAW_DIFF } from './changes.js';
 import type { Repository } from './repository.js';
 
 /** A tree that Git can compare with a commit. */
 export interface GitTree extends Tree {
   readonly repo: Repository;
   changesFrom(commit: string): Promise<Change[]>;
-  /** Announces later reads, so that one Git command can prepare them all. */
-  expect(entries: readonly Entry[]): void;
 }
 
 /** A tree whose files are all Git objects. Its listing is its difference from the empty tree. */
 abstract class StoredTree implements GitTree {
+  /** The tree cannot change, so Git is asked each question once. */
   readonly #diffs = new Map<string, Promise<Change[]>>();
 
   constructor(readonly repo: Repository) {}
 
   protected abstract diffCommand(from: string): string[];
 
-  async list(prefixes?: readonly string[]): Promise<Entry[]> {
-    return this.entries(pathspecsFor(prefixes));
-  }
-
-  /** With no pathspecs, the whole tree. */
-  async entries(pathspecs: readonly string[]): Promise<Entry[]> {
+  /** With no pathspecs, it lists the whole tree. */
+  async list(pathspecs: readonly string[]): Promise<Entry[]> {
     return (await this.changesFrom(this.repo.emptyTree, pathspecs)).map(({ after }) => after as Entry);
   }
 
-  read(entries: readonly Entry[], limit: number): AsyncGenerator<Content> {
-    return this.repo.objects.read(entries, limit);
-  }
-
-  expect(entries: readonly Entry[]): void {
-    this.repo.objects.expect(entries);
+  read(requests: readonly ReadRequest[]): AsyncIterable<Content[]> {
+    return readBlobs(this.repo, requests);
   }
 
   changesFrom(commit: string, pathspecs: readonly string[] = []): Promise<Change[]> {
@@ -52,6 +44,12 @@ export class CommitTree extends StoredTree {
     readonly id: string,
   ) {
     super(repo);
+  }
+
+  /** Returns those of the paths at which this tree has a file or a folder. */
+  existing(paths: readonly string[]): Promise<string[]> {
+    const pathspecs = paths.map((path) => `:(literal)${path}`);
+    return this.repo.git.fields(['ls-tree', '-z', '--name-only', this.id, '--', ...pathspecs]);
   }
 
   protected diffCommand(from: string): string[] {

@@ -1,39 +1,48 @@
 import { Folders } from '../files/folders.js';
+import { type IndexEntry, indexEntries } from './index-entries.js';
+import type { Repository } from './repository.js';
 import type { Git } from './runner.js';
 
-/** The paths under Git's folder that are untracked and not ignored. A nested repository is listed as a folder. */
+/** Lists the paths under Git's folder that are untracked and not ignored. A nested repository ends in `/`. */
 export function untrackedPaths(git: Git, pathspecs: readonly string[] = []): Promise<string[]> {
   return git.fields(['ls-files', '-z', '--others', '--exclude-standard', '--', ...pathspecs]);
 }
 
-/** The paths under Git's folder that are tracked, or untracked and not ignored, relative to that folder. */
+/** Lists the paths under Git's folder that are tracked, or untracked and not ignored, relative to that folder. */
 export async function visiblePaths(git: Git): Promise<string[]> {
   const lists = await Promise.all([git.fields(['ls-files', '-z', '--cached']), untrackedPaths(git)]);
   // An unmerged path is listed once for each side.
   return [...new Set(lists.flat())];
 }
 
-/** The index entries that can change while the disk does not: submodules, and files that a sparse checkout skips. */
-export async function detachedEntries(git: Git): Promise<{ path: string; version: string; isSubmodule: boolean }[]> {
-  return (await git.fields(['ls-files', '-z', '-t', '--stage']))
-    .filter((line) => /^(?:S|. 160000) /.test(line))
-    .map((line) => {
-      const tab = line.indexOf('\t');
-      return { path: line.slice(tab + 1), version: line.slice(2, tab), isSubmodule: line.startsWith('160000', 2) };
-    });
+/** Lists the index entries under a folder that can change while the disk does not: submodules, and skipped files. */
+export async function detachedEntries(repo: Repository, folder: string): Promise<IndexEntry[]> {
+  const entries = await indexEntries(repo.git.with({}, folder));
+  return entries.filter(({ kind, mark }) => kind === 'submodule' || mark === 'skip-worktree');
 }
 
-/** As `visiblePaths`, with the files of submodules and nested repositories. */
-export async function visiblePathsWithin(git: Git): Promise<string[]> {
-  const [listed, entries] = await Promise.all([visiblePaths(git), detachedEntries(git)]);
-  const submodules = entries.filter(({ isSubmodule }) => isSubmodule).map(({ path }) => path);
-  const nested = listed.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
+/** Lists the visible paths under a folder, with those of its submodules and nested repositories. */
+export function visiblePathsWithin(repo: Repository, folder: string): Promise<string[]> {
+  return listRecursively(repo.git.with({}, folder));
+}
+
+async function listRecursively(git: Git): Promise<string[]> {
+  const [entries, untracked] = await Promise.all([indexEntries(git), untrackedPaths(git)]);
+  const submodules = entries.filter(({ kind }) => kind === 'submodule').map(({ path }) => path);
+  const nested = untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
   const folders = new Folders(git.folder);
   const inner = [...new Set([...submodules, ...nested])]
     .filter((path) => folders.stat(`${path}/.git`))
     .map(async (path) => {
-      const found = await visiblePathsWithin(git.elsewhere(`${git.folder}/${path}`));
+      const found = await listRecursively(git.elsewhere(`${git.folder}/${path}`));
       return found.map((name) => `${path}/${name}`);
     });
-  return [listed.filter((path) => !path.endsWith('/')), nested, ...(await Promise.all(inner))].flat();
+  const own = new Set([...entries.map(({ path }) => path), ...untracked.map((path) => path.replace(/\/$/, ''))]);
+  return [[...own], ...(await Promise.all(inner))].flat();
+}
+
+/** Returns what `git rev-parse HEAD` and `git ls-files --stage -z` print, for a digest that is defined over that. */
+export async function rawHeadAndIndex(git: Git): Promise<[head: Buffer, index: Buffer]> {
+  const [head, index] = await Promise.all([git.run(['rev-parse', 'HEAD']), git.run(['ls-files', '--stage', '-z'])]);
+  return [head.output, index.output];
 }

@@ -1,110 +1,126 @@
 import type { Content } from '../files/content.js';
-import { readBounded, readListed } from '../files/disk.js';
+import { readListed } from '../files/disk.js';
 import { Folders } from '../files/folders.js';
-import { type Change, type Entry, kindOf, nextContent } from '../files/tree.js';
-import { RECORD_PATHSPECS } from './changes.js';
+import { type Change, type Entry, kindOf, type ReadRequest } from '../files/tree.js';
+import { readBlobs } from './blobs.js';
+import { unreadableOutput } from './errors.js';
+import { type IndexEntry, indexEntries } from './index-entries.js';
 import type { Repository } from './repository.js';
-import { unreadableOutput } from './runner.js';
 import { type GitTree, IndexTree } from './trees.js';
 import { untrackedPaths } from './visible.js';
 
-/** What is on disk at each path where that is not what the index has. */
-type Edits = Map<string, Entry | undefined>;
+const BATCH_BYTES = 1 << 18;
 
-/** The files on disk that are tracked, or untracked and not ignored: the index, and the edits over it. */
+/** The index, and how the disk differs from it. */
+interface Scan {
+  index: IndexEntry[];
+  /** What the disk has at each path where it differs from the index. A deleted file has no entry. */
+  edits: Map<string, Entry | undefined>;
+  /** The paths of the files that a sparse checkout leaves off the disk. They are still part of the tree. */
+  offDisk: Set<string>;
+  hasStagedChanges: boolean;
+}
+
+/** The files on the disk that are tracked, or untracked and not ignored, as far as they match some pathspecs. */
 export class WorkingTree implements GitTree {
   readonly #top: string;
-  readonly #index: IndexTree;
-  #lines: Promise<string[]> | undefined;
-  #edits: Promise<Edits> | undefined;
+  #scan: Promise<Scan> | undefined;
 
-  constructor(readonly repo: Repository) {
+  constructor(
+    readonly repo: Repository,
+    private readonly pathspecs: readonly string[],
+  ) {
     this.#top = repo.requireWorkingTree();
-    this.#index = new IndexTree(repo);
   }
 
   async list(): Promise<Entry[]> {
-    const [edits, staged] = await Promise.all([this.#edited(), this.#index.list()]);
-    if (edits.size === 0) return staged;
-    return [...staged.filter(({ path }) => !edits.has(path)), ...[...edits.values()].filter((entry) => !!entry)];
+    const { index, edits } = await this.#scanOnce();
+    if (edits.size === 0) return index;
+    return [...index.filter(({ path }) => !edits.has(path)), ...[...edits.values()].filter((entry) => !!entry)];
   }
 
-  async *read(entries: readonly Entry[], limit: number): AsyncGenerator<Content> {
-    for (const [index, entry] of entries.entries()) {
-      const content = entry.kind === 'file' ? readListed(`${this.#top}/${entry.path}`, limit) : 'not-regular';
-      if (content === 'absent' && entry.id) return yield* this.#readSparse(entries.slice(index), limit);
-      yield content;
+  async *read(requests: readonly ReadRequest[]): AsyncGenerator<Content[]> {
+    const { offDisk } = await this.#scanOnce();
+    const isInGit = ({ entry, isCommitted }: ReadRequest): boolean => isCommitted || offDisk.has(entry.path);
+    const blobs = oneByOne(readBlobs(this.repo, requests.filter(isInGit)));
+    try {
+      let batch: Content[] = [];
+      let bytes = 0;
+      for (const request of requests) {
+        const { entry, limit, truncate } = request;
+        const content: Content = isInGit(request)
+          ? (await blobs.next()).value
+          : readListed(`${this.#top}/${entry.path}`, limit, truncate);
+        batch.push(content);
+        bytes += content.length;
+        if (bytes < BATCH_BYTES) continue;
+        yield batch;
+        batch = [];
+        bytes = 0;
+      }
+      yield batch;
+    } finally {
+      await blobs.return(undefined);
     }
   }
 
-  expect(): void {
-    // The files are on disk.
-  }
-
   async changesFrom(commit: string): Promise<Change[]> {
-    const [edits, staged, stagedChanges] = await Promise.all([
-      this.#edited(),
-      this.#index.list(),
-      this.#stagedSince(commit),
-    ]);
-    if (edits.size === 0) return stagedChanges;
+    const { index, edits, hasStagedChanges } = await this.#scanOnce();
+    const isIndexSame = commit === this.repo.location.head && !hasStagedChanges;
+    const staged = isIndexSame ? [] : await new IndexTree(this.repo).changesFrom(commit, this.pathspecs);
+    if (edits.size === 0) return staged;
+
     const committed = new Map<string, Entry | undefined>();
-    for (const entry of staged) if (edits.has(entry.path)) committed.set(entry.path, entry);
-    for (const { path, before } of stagedChanges) committed.set(path, before);
+    for (const entry of index) if (edits.has(entry.path)) committed.set(entry.path, entry);
+    for (const { path, before } of staged) committed.set(path, before);
     return [
-      ...stagedChanges.filter(({ path }) => !edits.has(path)),
+      ...staged.filter(({ path }) => !edits.has(path)),
       ...Array.from(edits, ([path, after]) => ({ path, before: committed.get(path), after })),
     ].filter(({ before, after }) => before || after);
   }
 
-  /** A sparse checkout leaves files off the disk that are still in the tree. The index has them. */
-  async *#readSparse(entries: readonly Entry[], limit: number): AsyncGenerator<Content> {
-    const folders = new Folders(this.#top);
-    const offDisk = new Set(entries.filter(({ path, id }) => id && !folders.stat(path)));
-    const stored = this.#index.read([...offDisk], limit);
-    try {
-      for (const entry of entries) {
-        yield offDisk.has(entry) ? await nextContent(stored) : readBounded(`${this.#top}/${entry.path}`, limit);
-      }
-    } finally {
-      await stored.return(undefined);
-    }
+  #scanOnce(): Promise<Scan> {
+    this.#scan ??= scan(this.repo, this.pathspecs);
+    return this.#scan;
   }
+}
 
-  async #stagedSince(commit: string): Promise<Change[]> {
-    const isClean = commit === this.repo.location.head && (await this.#status()).every((line) => line[0] === ' ');
-    return isClean ? [] : this.#index.changesFrom(commit);
-  }
+async function scan(repo: Repository, pathspecs: readonly string[]): Promise<Scan> {
+  const [entries, status, untracked] = await Promise.all([
+    indexEntries(repo.git, pathspecs),
+    statusLines(repo, pathspecs),
+    untrackedPaths(repo.git, pathspecs),
+  ]);
+  const folders = new Folders(repo.location.top);
+  const modified = status.filter((line) => line[1] !== ' ').map((line) => line.slice(3));
+  const edits: Scan['edits'] = new Map(
+    [...modified, ...untracked].map((listed) => {
+      const path = listed.replace(/\/$/, '');
+      const stats = folders.stat(path);
+      return [path, stats && { path, kind: path === listed ? kindOf(stats) : 'submodule', id: '' }];
+    }),
+  );
+  // An entry from `git add -N` only holds a place in the index.
+  const intended = new Set(status.filter((line) => line.startsWith(' A')).map((line) => line.slice(3)));
+  return {
+    index: intended.size > 0 ? entries.filter(({ path }) => !intended.has(path)) : entries,
+    edits,
+    offDisk: new Set(entries.filter(({ path, mark }) => mark && !folders.stat(path)).map(({ path }) => path)),
+    hasStagedChanges: status.some((line) => line[0] !== ' '),
+  };
+}
 
-  #edited(): Promise<Edits> {
-    // Each walks the whole tree, so they run side by side.
-    this.#edits ??= Promise.all([this.#modified(), untrackedPaths(this.repo.git, RECORD_PATHSPECS)]).then((lists) => {
-      const folders = new Folders(this.#top);
-      return new Map(
-        lists.flat().map((listed) => {
-          const path = listed.replace(/\/$/, '');
-          const stats = folders.stat(path);
-          return [path, stats && { path, kind: path === listed ? kindOf(stats) : 'submodule', id: '' }];
-        }),
-      );
-    });
-    return this.#edits;
-  }
+/**
+ * Returns a line for each tracked path that differs: a letter for the index, one for the disk, a space and the path.
+ * `ls-files --modified` is quicker, but it looks through a symlink that has taken a folder's place.
+ */
+async function statusLines(repo: Repository, pathspecs: readonly string[]): Promise<string[]> {
+  const options = ['--porcelain', '-z', '--untracked-files=no', '--no-renames', '--ignore-submodules=dirty'];
+  const lines = await repo.git.fields(['status', ...options, '--', ...pathspecs]);
+  if (lines.some((line) => line[2] !== ' ')) throw unreadableOutput();
+  return lines;
+}
 
-  async #modified(): Promise<string[]> {
-    return (await this.#status()).filter((line) => line[1] !== ' ').map((line) => line.slice(3));
-  }
-
-  /**
-   * For each tracked path that differs: a letter for the index, one for the disk, a space and the path.
-   * `ls-files --modified` is quicker, but looks through a symlink that has taken a folder's place.
-   */
-  #status(): Promise<string[]> {
-    const options = ['--porcelain', '-z', '--untracked-files=no', '--no-renames', '--ignore-submodules=dirty'];
-    this.#lines ??= this.repo.git.fields(['status', ...options, '--', ...RECORD_PATHSPECS]).then((lines) => {
-      if (lines.some((line) => line[2] !== ' ')) throw unreadableOutput();
-      return lines;
-    });
-    return this.#lines;
-  }
+async function* oneByOne(batches: AsyncIterable<Content[]>): AsyncGenerator<Content> {
+  for await (const batch of batches) yield* batch;
 }

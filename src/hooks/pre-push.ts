@@ -1,11 +1,13 @@
-import type { Finding } from '../base/finding.js';
 import { GuardError } from '../base/guard-error.js';
-import { earlierSecrets } from '../check/earlier-secrets.js';
-import { inspect, type Parents } from '../check/inspect.js';
+import { checkTree } from '../check/check-tree.js';
 import { forkPoint, LocalHistory } from '../git/history.js';
-import { unpublishedVersions } from '../git/published.js';
-import { isCommitId, isZeroId, type Repository } from '../git/repository.js';
+import { isCommitId, isZeroId } from '../git/ids.js';
+import { pushedCommit, unpublishedCommits } from '../git/published.js';
+import type { Repository } from '../git/repository.js';
 import { CommitTree } from '../git/trees.js';
+import { versionsIn } from '../git/versions.js';
+import type { Finding } from '../rules/registry.js';
+import { SIDECAR_PATHSPECS } from '../tasks/paths.js';
 
 /** One ref that a push would move. */
 export interface Update {
@@ -42,30 +44,15 @@ export async function checkPush(
   for (const [index, { ref, local }] of pushed.entries()) {
     const tip = await pushedCommit(repo, local);
     if (!tip) continue;
-    const [versions, parents] = await Promise.all([
-      unpublishedVersions(
-        repo,
-        tip,
-        remote,
-        previous.filter((id) => id !== undefined),
-      ),
+    const remoteTips = previous.filter((id) => id !== undefined);
+    const [earlierVersions, parents] = await Promise.all([
+      unpublishedCommits(repo, tip, remote, remoteTips).then((commits) => versionsIn(repo, commits, SIDECAR_PATHSPECS)),
       comparisonCommits(repo, remote, tip, previous[index]),
     ]);
-    const inspection = await inspect(new CommitTree(repo, tip), {
-      parents,
-      onlyChanged: true,
-      alsoAbout: versions.map(({ entry }) => entry),
-    });
-    results.set(ref, [...inspection.findings, ...(await earlierSecrets(repo, inspection, versions))]);
+    const { findings } = await checkTree(new CommitTree(repo, tip), { parents, earlierVersions, onlyChanged: true });
+    results.set(ref, findings);
   }
   return results;
-}
-
-/** Undefined for a tag of a blob or a tree. An object that is not there at all is an error. */
-async function pushedCommit(repo: Repository, id: string): Promise<string | undefined> {
-  const commit = await repo.findCommit(id);
-  if (!commit) await repo.git.run(['cat-file', '-t', id]);
-  return commit;
 }
 
 /** What the branch has since taken in from the default one is not its own change, as in any merge. */
@@ -74,9 +61,9 @@ async function comparisonCommits(
   remote: string,
   tip: string,
   previous: string | undefined,
-): Promise<Parents> {
+): Promise<string[]> {
   const fork = await leftDefaultBranch(repo, remote, tip);
-  if (!previous) return [fork];
+  if (!previous) return fork ? [fork] : [];
   const hasTakenIn =
     fork && fork !== tip && fork !== previous && !(await new LocalHistory(repo).isAncestor(fork, previous));
   return hasTakenIn ? [previous, fork] : [previous];

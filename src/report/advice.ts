@@ -1,9 +1,8 @@
 import { isError } from '../base/finding.js';
 import { plural, series } from '../base/phrases.js';
-import type { Inspection } from '../check/inspection.js';
-import { isChange } from '../review/labels.js';
+import type { CheckResult } from '../check/result.js';
+import { isChange, isMetadataOnly } from '../review/labels.js';
 import { outOfDate, type Review, reviewersOf } from '../review/review.js';
-import { isMetadataOnly } from './text.js';
 
 export interface Advice {
   tone: 'stop' | 'unknown' | 'read' | 'done';
@@ -11,7 +10,7 @@ export interface Advice {
   sentence: string;
 }
 
-export function adviceOnFindings({ findings, changedPaths }: Inspection): Advice | undefined {
+export function adviceOnFindings({ findings, changedPaths }: CheckResult): Advice | undefined {
   const broken = new Set(findings.filter(isError).map(({ path }) => path));
   const changed = [...broken].filter((path) => changedPaths.has(path)).length;
   if (broken.size === 0) return undefined;

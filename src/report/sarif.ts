@@ -1,8 +1,8 @@
-import type { Finding } from '../base/finding.js';
-import { TITLES } from './titles.js';
+import type { Finding } from '../rules/registry.js';
+import { TITLES } from '../rules/registry.js';
 import { uriPath } from './uri.js';
 
-/** A SARIF 2.1.0 log. */
+/** Builds a SARIF 2.1.0 log. */
 export function sarif(findings: readonly Finding[], version: string): object {
   const codes = Object.keys(TITLES);
   const rules = Object.entries(TITLES).map(([id, text]) => ({ id, shortDescription: { text } }));

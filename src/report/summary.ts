@@ -1,17 +1,18 @@
-import { type Finding, isError } from '../base/finding.js';
+import { isError } from '../base/finding.js';
 import { grouped, plural, shortId } from '../base/phrases.js';
-import { type Inspection, reportOf } from '../check/inspection.js';
+import { type CheckResult, reportOf } from '../check/result.js';
 import { digestOf } from '../files/hash.js';
 import { encodePath } from '../files/path-bytes.js';
 import { labelsOf } from '../review/labels.js';
 import type { Judged, Review } from '../review/review.js';
+import type { Finding } from '../rules/registry.js';
 import { type Advice, adviceOnFindings, adviceOnReview } from './advice.js';
 import { code, fitted, link, prose, type Room, row, table } from './html.js';
 import { tallyLine } from './text.js';
 import { uriPath } from './uri.js';
 
 export interface Outcome {
-  inspection: Inspection;
+  inspection: CheckResult;
   review: Review;
   head: string;
   repositoryUrl: string;
@@ -55,7 +56,7 @@ function quote(cause: string): string {
 }
 
 /** Errors before warnings, changed files first, and each file once before any twice. */
-export function byUrgency({ findings, changedPaths }: Inspection): Finding[] {
+export function byUrgency({ findings, changedPaths }: CheckResult): Finding[] {
   const counts = new Map<string, number>();
   return findings
     .map((found) => {
@@ -138,12 +139,12 @@ function tasks({ inspection, repositoryUrl, head }: Outcome, room: Room): string
   if (changed.length === 0) return undefined;
   const headings = table('Task', 'Declared state', 'Attempts', 'Declared validation');
   const rows = fitted(changed, room, headings, ({ path, taskId, status, executionState }) => {
-    const run = inspection.declared.get(path);
+    const run = inspection.details.get(path);
     return row(
       link(`${repositoryUrl}/blob/${head}/${uriPath(path)}`, code(taskId ?? '')),
       status === 'valid' ? executionState : `${SIGNS.stop} ${status} sidecar`,
-      run ? `${run.consumed} of ${run.limit}` : '–',
-      run?.validation ?? '–',
+      run?.attempts ? `${run.attempts.consumed} of ${run.attempts.limit}` : '–',
+      run?.declaredValidation ?? '–',
     );
   });
   return section('Changed tasks', changed.length, 10, rows);

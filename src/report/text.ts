@@ -1,7 +1,7 @@
-import { type Finding, isError, position, type Severity } from '../base/finding.js';
-import { plural, shortId } from '../base/phrases.js';
-import type { CheckReport } from '../check/inspection.js';
-import { type Boundary, type Comparison, isChange } from '../review/labels.js';
+import { isError, position, type Severity } from '../base/finding.js';
+import { plural } from '../base/phrases.js';
+import { type CheckReport, type CheckResult, type FailOn, partitionFindings } from '../check/result.js';
+import type { Finding } from '../rules/registry.js';
 import { printable } from './printable.js';
 
 export interface TextStyle {
@@ -10,14 +10,12 @@ export interface TextStyle {
   paint?(severity: Severity): string;
 }
 
-export const ONLY_METADATA = 'Only execution metadata changed since the review';
-
 export function findingLine(found: Finding, { locate, paint }: TextStyle = {}): string {
   const where = printable(position(locate?.(found.path) ?? found.path, found));
   return `${where}: ${paint?.(found.severity) ?? found.severity}: ${printable(found.message)} [${found.code}]`;
 }
 
-export function tallyLine({ sidecars, findings, skipped }: CheckReport): string {
+export function tallyLine({ sidecars, findings, skipped }: Omit<CheckReport, 'ok'>): string {
   const errors = findings.filter(isError).length;
   const valid = sidecars.filter(({ status }) => status === 'valid').length;
   const extras = [
@@ -29,38 +27,17 @@ export function tallyLine({ sidecars, findings, skipped }: CheckReport): string 
   return `${[count, ...extras].filter(Boolean).join(', ')}.`;
 }
 
-export function checkLines(report: CheckReport, style?: TextStyle): string[] {
-  return [...report.findings.map((found) => findingLine(found, style)), tallyLine(report)];
+/** Counts the errors that fail nothing because this change did not touch their files. */
+export function oldErrorsLine(old: readonly Finding[]): string {
+  const files = new Set(old.map(({ path }) => path)).size;
+  return `${plural(old.length, 'older error')} in ${plural(files, 'file')} that this change did not touch.`;
 }
 
-export function isMetadataOnly({ status, reviewBoundary }: Boundary): boolean {
-  return status !== 'CURRENT' && reviewBoundary === 'CURRENT';
-}
-
-/** What has changed since a review, in one sentence. */
-function boundarySentence(boundary: Boundary): string {
-  if (isMetadataOnly(boundary)) return `${ONLY_METADATA}.`;
-  if (boundary.reviewBoundary === 'CURRENT') return 'Nothing changed since the review.';
-  if (boundary.changeKind === 'BASE_UPDATE') return 'The reviewed change is the same, on a newer base.';
-  return `${plural(boundary.filesToReview.length, 'file')} to review.`;
-}
-
-export function comparisonLines(comparison: Comparison, { locate }: TextStyle = {}): string[] {
-  const name = (id: string): string => (/^[0-9a-f]+$/.test(id) ? shortId(id) : id);
-  const { reviewed, head, base, filesToReview, tasks, notes } = comparison;
-  const changedTasks = tasks.filter(({ executionMetadata }) => isChange(executionMetadata));
+export function checkLines(result: CheckResult, failOn: FailOn, style?: TextStyle): string[] {
+  const { shown, old } = partitionFindings(result, failOn);
   return [
-    boundarySentence(comparison),
-    ...filesToReview.map((path) => `  ${locate?.(path) ?? path}`),
-    '',
-    `Compared:            ${name(reviewed)} with ${name(head)}${base ? `, on the base ${shortId(base)}` : ''}`,
-    `Workspace status:    ${comparison.status}`,
-    `Review boundary:     ${comparison.reviewBoundary}`,
-    `Change kind:         ${comparison.changeKind}`,
-    `Execution metadata:  ${comparison.executionMetadata}`,
-    ...changedTasks.map(
-      (task) => `  ${task.taskId}: ${task.executionMetadata}${task.reviewed ? '' : ' (not a reviewed task)'}`,
-    ),
-    ...notes,
-  ].map(printable);
+    ...shown.map((found) => findingLine(found, style)),
+    tallyLine({ ...result, findings: shown }),
+    ...(old.length > 0 ? [`Not shown: ${oldErrorsLine(old)}`] : []),
+  ];
 }

@@ -1,51 +1,44 @@
 import type { Change } from '../files/tree.js';
-import { type Merge, withMerge } from '../git/merge.js';
+import { type Merge, Merger } from '../git/merge.js';
 import { CommitTree } from '../git/trees.js';
-import { commonChanges, touchedFolders } from '../tasks/impact.js';
-import { Inventory } from '../tasks/inventory.js';
-import { placeOfSidecar } from '../tasks/paths.js';
-import { earlierSide, type Facts, judgeBoundary } from './boundary.js';
-import type { Boundary } from './labels.js';
-import type { Lineage } from './lineage.js';
+import { type Catalog, loadCatalog } from '../tasks/catalog.js';
+import { commonChanges, touchedFolders } from '../tasks/changes.js';
+import { RECORD_PATHSPECS, taskOfSidecar } from '../tasks/paths.js';
+import { type BoundaryInput, type BoundaryResult, computeBoundary, type MergedDifference } from './boundary.js';
+import { loadEarlierCatalog, validRecords } from './classify.js';
+import type { BaseMove, Lineage } from './lineage.js';
 
 export interface Head {
   tree: CommitTree;
-  /** Differences that the tree cannot hold. */
-  unrecorded?: readonly Change[];
-  /** If the caller has one already. */
-  inventory?: Inventory;
+  catalog: Catalog;
+  /** The paths of its valid sidecars, if a check has just found them. */
+  knownValid?: ReadonlySet<string>;
+  /** Differences in a working tree that `tree` does not hold. */
+  unstaged?: readonly Change[];
 }
 
-/** Compares a head with a reviewed commit. `taskIds` may be empty, for the tasks that the reviewed change touched. */
-export async function compareCommits(head: Head, lineage: Lineage, taskIds: readonly string[]): Promise<Boundary> {
-  const { repo } = head.tree;
-  const reviewed = new CommitTree(repo, lineage.reviewed);
-  const [changes, isReviewedTask, inventory] = await Promise.all([
-    head.tree.changesFrom(reviewed.id),
+/** Compares a head with a reviewed commit. With no `taskIds`, the reviewed change says which tasks are reviewed. */
+export async function compareCommits(
+  head: Head,
+  lineage: Lineage,
+  taskIds: readonly string[],
+): Promise<BoundaryResult> {
+  const { tree, catalog, knownValid, unstaged = [] } = head;
+  const { base, baseMove, isAncestor } = lineage;
+  const reviewed = new CommitTree(tree.repo, lineage.reviewed);
+  const [changes, isReviewedTask] = await Promise.all([
+    tree.changesFrom(reviewed.id),
     reviewedTasks(reviewed, lineage.forkPoints, taskIds),
-    head.inventory ?? Inventory.of(head.tree),
   ]);
-  const unrecorded = head.unrecorded ?? [];
-  const facts: Facts = {
-    head: inventory,
-    reviewed: { from: reviewed, changes: [...changes, ...unrecorded] },
-    isAncestor: lineage.isAncestor,
-    isReviewedTask,
-  };
-  const [ancestor] = lineage.forkPoints;
-  if (!ancestor || !lineage.movedTo) return judgeBoundary(facts);
+  const direct = { from: reviewed, to: catalog, knownValid, changes: [...changes, ...unstaged] };
+  if (!base || !baseMove) return computeBoundary({ direct, isAncestor, isReviewedTask });
 
-  return withMerge(repo, { ancestor, ours: reviewed.id, theirs: lineage.movedTo }, async (merge) => {
-    const settled = await settledSidecars(merge, reviewed, inventory);
-    const from = settled.size > 0 ? await merge.keepingOurs(settled) : merge.tree;
-    const beyond = await new CommitTree(from.repo, head.tree.id).changesFrom(from.id);
-    // Such a name can be foretold, so a file of the head's that has one is as new as any other.
-    const isSetAside = ({ path, after }: Change): boolean => !after && merge.isSetAside(path);
-    const conflicts = merge.conflicts.filter((path) => !settled.has(path));
-    return judgeBoundary({
-      ...facts,
-      expected: { from, changes: [...beyond.filter((change) => !isSetAside(change)), ...unrecorded], conflicts },
-    });
+  return Merger.use(tree.repo, async (merger) => {
+    const merged = baseMove.isForward
+      ? await onNewerBase(merger, reviewed, head, baseMove)
+      : await onBaseTip(merger, reviewed, head, baseMove, base);
+    merged.changes = [...merged.changes, ...unstaged];
+    return computeBoundary({ direct, merged, isAncestor, isReviewedTask });
   });
 }
 
@@ -53,19 +46,62 @@ async function reviewedTasks(
   reviewed: CommitTree,
   forkPoints: readonly string[],
   taskIds: readonly string[],
-): Promise<Facts['isReviewedTask']> {
+): Promise<BoundaryInput['isReviewedTask']> {
   if (taskIds.length > 0) return ({ taskId }) => taskIds.includes(taskId);
   const touched = touchedFolders(commonChanges(await Promise.all(forkPoints.map((id) => reviewed.changesFrom(id)))));
+  // If the reviewed change touched no task, every task's sidecar counts.
   return ({ path }) => touched.size === 0 || touched.has(path);
 }
 
-/** Conflicts that need no reader: sidecars that are valid both as reviewed and at the head. */
-async function settledSidecars(merge: Merge, reviewed: CommitTree, head: Inventory): Promise<Set<string>> {
-  const validNow = await head.validAmong(new Set(merge.conflicts.filter(placeOfSidecar)));
+/** The merge base moved forward, so the head should be the reviewed change on that newer commit. */
+async function onNewerBase(
+  merger: Merger,
+  reviewed: CommitTree,
+  head: Head,
+  move: BaseMove,
+): Promise<MergedDifference> {
+  const merge = await merger.merge({ ancestor: move.from, ours: reviewed.id, theirs: move.to });
+  const settled = await validOnBothSides(merge.conflicts.filter(taskOfSidecar), reviewed, head.catalog);
+  const expected = await merger.withFilesFrom(merge.tree, reviewed.id, settled);
+  const changes = await new CommitTree(merger.repo, head.tree.id).changesFrom(expected.id);
+  return {
+    from: expected,
+    to: head.catalog,
+    knownValid: head.knownValid,
+    changes: withoutSetAside(changes, merge),
+    conflicts: merge.conflicts.filter((path) => !settled.has(path)),
+    isForward: true,
+  };
+}
+
+/** On an older or rewritten base the same tree can merge differently, so this compares what each side would merge. */
+async function onBaseTip(
+  merger: Merger,
+  reviewed: CommitTree,
+  head: Head,
+  move: BaseMove,
+  tip: string,
+): Promise<MergedDifference> {
+  const expected = await merger.merge({ ancestor: move.from, ours: reviewed.id, theirs: tip });
+  const actual = await merger.merge({ ancestor: move.to, ours: head.tree.id, theirs: tip });
+  return {
+    from: expected.tree,
+    to: await loadCatalog(actual.tree, RECORD_PATHSPECS),
+    changes: withoutSetAside(await actual.tree.changesFrom(expected.tree.id), expected),
+    conflicts: [...expected.conflicts, ...actual.conflicts],
+    isForward: false,
+  };
+}
+
+/** A conflict in a sidecar needs no reader if the file is valid both as it was reviewed and at the head. */
+async function validOnBothSides(paths: readonly string[], reviewed: CommitTree, head: Catalog): Promise<Set<string>> {
+  const validNow = new Set((await validRecords(head, new Set(paths))).keys());
   if (validNow.size === 0) return validNow;
-  const earlier = await earlierSide(
-    reviewed,
-    Array.from(validNow, (path) => ({ path })),
-  );
-  return (await earlier?.validAmong(validNow)) ?? new Set();
+  const files = Array.from(validNow, (path) => ({ path }));
+  return new Set((await validRecords(await loadEarlierCatalog(reviewed, files), validNow)).keys());
+}
+
+/** Anyone can predict the names that Git makes up, so a file of the head's that has one is as new as any other. */
+function withoutSetAside(changes: readonly Change[], expected: Merge): Change[] {
+  return changes.filter(({ path, after }) => after || !expected.isSetAside(path));
 }

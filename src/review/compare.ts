@@ -1,12 +1,16 @@
 import { GuardError } from '../base/guard-error.js';
-import { withFrozenWorkingTree } from '../git/freeze.js';
+import { series } from '../base/phrases.js';
 import { LocalHistory } from '../git/history.js';
-import { type Repository, withRepository } from '../git/repository.js';
+import type { Repository } from '../git/repository.js';
+import { type StagedCopy, withStagedCopy } from '../git/staged-copy.js';
 import { CommitTree } from '../git/trees.js';
-import { requireTaskId } from '../tasks/paths.js';
+import { type Catalog, loadCatalog } from '../tasks/catalog.js';
+import { withClashes } from '../tasks/clashes.js';
+import { RECORD_PATHSPECS, requireTaskId } from '../tasks/paths.js';
+import { blockedByPolicy, policiesOnDisk } from '../tasks/policy.js';
 import { compareCommits } from './commits.js';
-import { type Comparison, WORKING_TREE } from './labels.js';
-import { type Lineage, trace } from './lineage.js';
+import { type Boundary, type Comparison, unmatchedTasks, WORKING_TREE } from './labels.js';
+import { type Lineage, traceLineage } from './lineage.js';
 
 export interface CompareOptions {
   /** The commit that was reviewed, or `SNAPSHOT:<id>`. */
@@ -21,41 +25,47 @@ export interface CompareOptions {
   cwd?: string;
 }
 
-/** Tells whether anything that a reviewer must read has changed since a review. It throws where it cannot tell. */
-export function compareReview(options: CompareOptions): Promise<Comparison> {
-  return withRepository(options.cwd, (repo) => compareInRepository(repo, options));
-}
-
-export async function compareInRepository(repo: Repository, options: CompareOptions): Promise<Comparison> {
+/** Compares a commit, or the working tree, with a reviewed commit of the same clone. */
+export async function compareWithCommit(repo: Repository, options: CompareOptions): Promise<Comparison> {
   const taskIds = (options.tasks ?? []).map(requireTaskId);
-  if (!options.reviewed.startsWith('SNAPSHOT:')) return compareWithCommit(repo, options, taskIds);
-  if (options.head !== undefined || options.base !== undefined || taskIds.length > 0) {
-    throw new GuardError(
-      'A snapshot is compared with the working tree, for its own task. Leave out the head, base and tasks.',
-    );
-  }
-  return (await import('../snapshot/compare.js')).compareWithSnapshot(repo, options.reviewed);
-}
-
-async function compareWithCommit(repo: Repository, options: CompareOptions, taskIds: string[]): Promise<Comparison> {
   const [reviewed, head, base] = await Promise.all([
     repo.commit(options.reviewed),
     repo.commit(options.head ?? 'HEAD'),
     options.base === undefined ? repo.findCommit('refs/remotes/origin/HEAD') : repo.commit(options.base),
   ]);
-  const isLive = options.head === undefined;
-  if (isLive && base && (await repo.pendingParents()).length > 1) {
+  const isWorkingTree = options.head === undefined;
+  if (isWorkingTree && base && (await repo.pendingParents()).length > 1) {
     throw new GuardError('A merge is under way, so the merge base is not settled. Commit it or abort it first.');
   }
-  const lineage = await trace(new LocalHistory(repo), { reviewed, head, base });
-  const boundary = isLive
-    ? await withFrozenWorkingTree(repo, (frozen) => compareCommits(frozen, lineage, taskIds))
-    : await compareCommits({ tree: new CommitTree(repo, head) }, lineage, taskIds);
-  return { reviewed, head: isLive ? WORKING_TREE : head, base: base ?? null, ...boundary, notes: notesOn(lineage) };
+  const lineage = await traceLineage(new LocalHistory(repo), { reviewed, head, base });
+
+  const compare = async ({ tree, unstaged }: StagedCopy): Promise<Boundary> =>
+    (await compareCommits({ tree, unstaged, catalog: await catalogOf(tree, lineage) }, lineage, taskIds)).boundary;
+  const policies = policiesOnDisk(repo.location.top);
+  const boundary = isWorkingTree
+    ? await withStagedCopy(repo, (path) => !blockedByPolicy(policies, path), compare)
+    : await compare({ tree: new CommitTree(repo, head), unstaged: [] });
+
+  const notes = notesOn(lineage, unmatchedTasks(boundary, taskIds));
+  return { reviewed, head: isWorkingTree ? WORKING_TREE : head, base: base ?? null, ...boundary, notes };
 }
 
-function notesOn({ base, forkPoints }: Lineage): string[] {
-  if (forkPoints.length > 0) return [];
-  const cause = base ? 'The head is already in the base' : 'There is no base (origin/HEAD is not set; see --base)';
-  return [`${cause}, so the two trees were compared directly.`];
+/** A task whose number the base has taken is not valid here, as it is not in the action. */
+async function catalogOf(tree: CommitTree, { base, forkPoints, baseMove }: Lineage): Promise<Catalog> {
+  const mergeBase = baseMove?.to ?? forkPoints[0];
+  const loading = loadCatalog(tree, RECORD_PATHSPECS);
+  if (!base || !mergeBase || mergeBase === base) return loading;
+  const [catalog, changes] = await Promise.all([loading, tree.changesFrom(mergeBase)]);
+  return withClashes(catalog, changes, new CommitTree(tree.repo, base));
+}
+
+function notesOn({ base, forkPoints, baseMove }: Lineage, unmatched: readonly string[]): string[] {
+  const whyNoBase = base ? 'The head is already in the base' : 'There is no base (origin/HEAD is not set; see --base)';
+  return [
+    forkPoints.length === 0 && `${whyNoBase}, so the two trees were compared directly.`,
+    baseMove?.isForward && 'The head is on a newer commit of the base.',
+    baseMove?.isForward === false &&
+      "The head is on an older commit of the base, or the base was rewritten, so both sides were merged into the base's tip and compared there.",
+    unmatched.length > 0 && `No task has the ID ${series(unmatched, 'or')}. Check the ID, zeros included.`,
+  ].filter((note) => typeof note === 'string');
 }

@@ -1,3 +1,5 @@
+import type { SetbackName } from './updates.js';
+
 /** How the head stands to what was reviewed. The names are wep's. */
 export type Standing = 'CURRENT' | 'NEWER_CHANGES' | 'DIVERGED';
 
@@ -7,11 +9,13 @@ export type MetadataLabel = 'ABSENT' | 'CREATED' | 'REMOVED' | 'UNCHANGED' | 'AD
 
 export interface TaskChange {
   taskId: string;
-  /** Of its sidecar. */
+  /** The path of the task's sidecar. */
   path: string;
   /** Whether its sidecar can count as execution metadata. */
   reviewed: boolean;
   executionMetadata: MetadataLabel;
+  /** The bad news that the sidecar has brought since the review. It changes none of the labels. */
+  setbacks: SetbackName[];
 }
 
 export interface Boundary {
@@ -19,7 +23,7 @@ export interface Boundary {
   status: Standing;
   /** `CURRENT` if they differ in execution metadata at most, and nothing is left to review. */
   reviewBoundary: Standing;
-  /** Over the reviewed tasks. */
+  /** What became of the reviewed tasks' sidecars, taken together. */
   executionMetadata: MetadataLabel;
   changeKind: ChangeKind;
   /** Sorted, and relative to the repository root. */
@@ -43,7 +47,7 @@ export const WORKING_TREE = 'working-tree';
 
 type LabelName = 'status' | 'reviewBoundary' | 'executionMetadata' | 'changeKind';
 
-/** The labels of a comparison that may have failed. */
+/** Returns the labels of a comparison, or `UNKNOWN` for each if it failed. */
 export function labelsOf(boundary: Boundary | undefined): Record<LabelName, string> {
   return {
     status: boundary?.status ?? 'UNKNOWN',
@@ -68,6 +72,15 @@ export function overallLabel(tasks: readonly TaskChange[]): MetadataLabel {
   const [first, second] = [...labels].filter(isChange);
   if (first) return second ? 'ADVANCED' : first;
   return labels.has('UNCHANGED') ? 'UNCHANGED' : 'ABSENT';
+}
+
+export function isMetadataOnly({ status, reviewBoundary }: Boundary): boolean {
+  return status !== 'CURRENT' && reviewBoundary === 'CURRENT';
+}
+
+/** Lists the IDs that were asked for as reviewed tasks, and that neither side has. */
+export function unmatchedTasks({ tasks }: Boundary, taskIds: readonly string[]): string[] {
+  return taskIds.filter((id) => !tasks.some(({ taskId }) => taskId === id));
 }
 
 const KINDS: readonly ChangeKind[] = ['NO_CHANGE', 'METADATA_ONLY', 'BASE_UPDATE', 'REWORK'];

@@ -7,43 +7,56 @@ export interface Commits {
   head: string;
   /** The base branch's present tip. */
   base: string | undefined;
+  /** The base's tip at the time of the review, if the pull request has since been restacked or retargeted. */
+  baseAtReview?: string | undefined;
+}
+
+/** How the merge base has changed since the review. */
+export interface BaseMove {
+  /** The reviewed commit's merge base. */
+  from: string;
+  /** The head's merge base. */
+  to: string;
+  /** It is false if the head was rebuilt on an older commit, or the base was rewritten or replaced. */
+  isForward: boolean;
 }
 
 /** All that a comparison needs to know of history. */
 export interface Lineage extends Commits {
+  /** Whether the head descends from the reviewed commit. */
   isAncestor: boolean;
-  /** The reviewed commit's merge bases; none if the base has no say. */
+  /** The reviewed commit's merge bases. There are none if there is no base, or the head is already in it. */
   forkPoints: string[];
-  /** The head's merge base, if it is another. */
-  movedTo?: string;
+  baseMove?: BaseMove;
 }
 
-export async function trace(history: History, commits: Commits): Promise<Lineage> {
-  const { reviewed, head, base } = commits;
-  const mergeBases = async (commit: string): Promise<string[]> => (base ? history.mergeBases(base, commit) : []);
+/** Finds out how the two commits stand to each other and to the base. It throws if no safe comparison is possible. */
+export async function traceLineage(history: History, commits: Commits): Promise<Lineage> {
+  const { reviewed, head, base, baseAtReview } = commits;
   const [isAncestor, forkPoints, headPoints] = await Promise.all([
     reviewed === head || history.isAncestor(reviewed, head),
-    mergeBases(reviewed),
-    mergeBases(head),
+    base ? history.mergeBases(baseAtReview ?? base, reviewed) : [],
+    base ? history.mergeBases(base, head) : ([] as string[]),
   ]);
   if (!base || headPoints.includes(head)) return { ...commits, isAncestor, forkPoints: [] };
 
-  if (forkPoints.length === 0 || headPoints.length === 0) {
-    const stray = shortId(forkPoints.length === 0 ? reviewed : head);
+  const [from, to] = [forkPoints[0], headPoints[0]];
+  if (!from || !to) {
+    const stray = shortId(from ? head : reviewed);
     throw new GuardError(`${stray} shares no history with the base. Check that the base is the right one.`);
   }
-  if (forkPoints.length === headPoints.length && forkPoints.every((id) => headPoints.includes(id))) {
-    return { ...commits, isAncestor, forkPoints };
-  }
+  const areSame = forkPoints.length === headPoints.length && forkPoints.every((id) => headPoints.includes(id));
+  if (areSame && !baseAtReview) return { ...commits, isAncestor, forkPoints };
   if (forkPoints.length > 1 || headPoints.length > 1) {
     throw new GuardError(
       'The history is criss-cross: it has several merge bases, and going by one could hide a change. Update the branch from its base, and review it there.',
     );
   }
-  return { ...commits, isAncestor, forkPoints, movedTo: headPoints[0] };
+  const isForward = !baseAtReview && (await history.isAncestor(from, to));
+  return { ...commits, isAncestor, forkPoints, baseMove: { from, to, isForward } };
 }
 
-/** The commits whose trees the comparison reads. */
-export function commitsOf({ reviewed, head, forkPoints, movedTo }: Lineage): string[] {
-  return [reviewed, head, ...forkPoints, ...(movedTo ? [movedTo] : [])];
+/** Lists the commits whose trees the comparison reads. */
+export function commitsOf({ reviewed, head, base, forkPoints, baseMove }: Lineage): string[] {
+  return [reviewed, head, ...forkPoints, ...(baseMove && base ? [baseMove.to, base] : [])];
 }

@@ -1,22 +1,26 @@
-import type { Problem } from '../base/finding.js';
 import { quoted, series } from '../base/phrases.js';
-import { capsuleDigest } from '../tasks/documents.js';
-import type { Subject } from './rule.js';
+import { capsuleDigest, isCapsuleDigestOf } from '../digests/capsule.js';
+import { unloadedDocuments } from '../tasks/documents.js';
+import type { Rule } from './rule.js';
 
-const AT = ['task', 'capsuleDigest'];
+const FIELD = ['task', 'capsuleDigest'];
 
-export function capsuleDrift({ source, record, capsule }: Subject): Problem[] {
-  if (!capsule) return [];
-  if ('unusable' in capsule) {
-    const names = series(capsule.unusable);
-    return [source.atValue(AT, `task.capsuleDigest cannot be confirmed: add ${names} as a regular file under 16 MiB.`)];
-  }
-  const declared = record.task.capsuleDigest;
-  const actual = capsuleDigest(capsule);
-  // Git may have converted the line ends between the agent's disk and here.
-  const converted = (lineEnd: string): string =>
-    capsuleDigest(capsule.map((bytes) => Buffer.from(bytes.toString('latin1').replace(/\r?\n/g, lineEnd), 'latin1')));
-  if (declared === actual || declared === converted('\r\n') || declared === converted('\n')) return [];
-  const message = `task.capsuleDigest is not the digest of the task's documents. Read them again, then set it to ${quoted(actual)}.`;
-  return [source.atValue(AT, message)];
-}
+export const capsuleDrift: Rule<'capsule-drift'> = {
+  code: 'capsule-drift',
+  title: 'Task documents differ from their digest',
+  defaultSeverity: 'warning',
+
+  checkRecord({ source, record, documents }) {
+    const contents = [...documents.values()];
+    if (contents.includes('blocked')) return [];
+    const unloaded = unloadedDocuments(documents);
+    if (unloaded.length > 0) {
+      const message = `task.capsuleDigest cannot be confirmed. Add ${series(unloaded)} as a regular file under 16 MiB.`;
+      return [source.atValue(FIELD, message)];
+    }
+    if (isCapsuleDigestOf(record.task.capsuleDigest, contents as Buffer[])) return [];
+    const actual = quoted(capsuleDigest(contents as Buffer[]));
+    const message = `task.capsuleDigest is not the digest of the task's documents. Read them again, then set it to ${actual}.`;
+    return [source.atValue(FIELD, message)];
+  },
+};

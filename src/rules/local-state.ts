@@ -1,11 +1,16 @@
-import { type Problem, wholeFile } from '../base/finding.js';
+import { wholeFile } from '../base/finding.js';
+import { localFolderOf } from '../tasks/paths.js';
+import type { Rule } from './rule.js';
 
-const LOCAL_FOLDER = /(?:^|\/)(\.embraion\/state|\.claude-tdd-pro\/agent-continuations|\.wep\/local)\//;
+export const localState: Rule<'local-state'> = {
+  code: 'local-state',
+  title: 'Local record committed',
+  defaultSeverity: 'warning',
 
-export function localState(path: string): Problem | undefined {
-  const folder = LOCAL_FOLDER.exec(path)?.[1];
-  if (!folder || path.endsWith('/.gitignore')) return undefined;
-  return wholeFile(
-    `Files in ${folder}/ belong to one machine. Take this one out with git rm --cached, and ignore the folder.`,
-  );
-}
+  checkPath(path) {
+    const folder = localFolderOf(path);
+    if (!folder || path.endsWith('/.gitignore')) return [];
+    const remedy = 'Take this one out with git rm --cached, and ignore the folder.';
+    return [wholeFile(`Files in ${folder}/ belong to one machine. ${remedy}`)];
+  },
+};

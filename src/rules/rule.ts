@@ -1,32 +1,46 @@
-import type { Problem } from '../base/finding.js';
-import type { Continuation, Execution, PastExecution } from '../generated/sidecar.js';
-import { type Node, pathTo } from '../json/outline.js';
-import type { JsonPath, Source } from '../json/source.js';
-import { fieldNames } from '../json/vocabulary.js';
-import { sidecarSchema } from '../sidecar/schema.js';
+import type { Problem, Severity } from '../base/finding.js';
+import type { Continuation } from '../generated/sidecar.js';
+import type { Source } from '../json/source.js';
+import type { Documents } from '../tasks/documents.js';
 
-/** A valid sidecar, with what the rules hold it against. */
-export interface Subject {
+/** The text of a sidecar, whether or not it is valid. */
+export interface TextSubject {
+  /** For an oversized file, this is only its start. */
+  source: Source;
+  /** The documents of its task. A file that is in no task folder has none. */
+  documents: Documents | undefined;
+  /** If this is an earlier version from the branch's history, the first commit that has it. */
+  commit: string | undefined;
+}
+
+/** A valid sidecar, with all that a rule may compare it with. */
+export interface RecordSubject {
   source: Source;
   record: Continuation;
-  /** The valid versions that the comparison commits have. */
-  earlier: readonly Continuation[];
-  /** The five documents in order, what is wrong with them, or undefined if they may not be read. */
-  capsule: readonly Buffer[] | { unusable: readonly string[] } | undefined;
+  /**
+   * The valid versions that this change replaces, one for each parent that has one. The list is empty for a new
+   * record, and undefined if the change does not touch the file itself.
+   */
+  previous: readonly Continuation[] | undefined;
+  documents: Documents;
+  /** The number of attempts that a new task in this root gets. */
+  attemptLimit: number;
 }
 
-export type Rule = (subject: Subject) => Problem[];
-
-export function runsOf({ latestExecution, history }: Continuation): (NonNullable<Execution> | PastExecution)[] {
-  return latestExecution ? [latestExecution, ...history] : history;
-}
-
-const FIELDS = new Set(fieldNames(sidecarSchema));
-const DEEPEST_FIELD = 6;
-
-/** The path to a node, as far as it is made of the schema's own names. Any other key is record text. */
-export function publicPath(node: Node | undefined): JsonPath {
-  const path = pathTo(node).slice(0, DEEPEST_FIELD);
-  const end = path.findIndex((step) => typeof step === 'string' && !FIELDS.has(step));
-  return end < 0 ? path : path.slice(0, end);
+/**
+ * A content rule. Its checks are pure functions, and it has only those that it needs. A message may hold field names,
+ * validated enum values and counts, and no other text from the record.
+ */
+export interface Rule<Code extends string = string> {
+  /** The name in findings and in the configuration. */
+  code: Code;
+  /** A few words for annotations and SARIF. */
+  title: string;
+  defaultSeverity: Severity;
+  checkRecord?(subject: RecordSubject): Problem[];
+  checkText?(subject: TextSubject): Problem[] | Promise<Problem[]>;
+  /** Whether `checkText` also gets the copies beside a sidecar, and its versions in a branch's earlier commits. */
+  checksCopies?: boolean;
+  /** This gets the path of each file that the change adds, sidecar or not. */
+  checkPath?(path: string): Problem[];
 }

@@ -1,40 +1,25 @@
 import type { Problem } from '../base/finding.js';
+import { shortId } from '../base/phrases.js';
 import { fieldName, type Source } from '../json/source.js';
-import { publicPath } from './rule.js';
+import { publicPath } from '../sidecar/public-path.js';
+import type { Rule } from './rule.js';
 
-/** No rule matches across this, so many records can share one run of secretlint. */
-const BETWEEN_RECORDS = '\n\0\n';
-/** A larger batch outlives the young generation of the heap, which doubles the memory and saves no time. */
-const BATCH_LENGTH = 1 << 14;
-const REMEDY = 'Remove it, and revoke it if it was ever pushed.';
+export const secret: Rule<'secret'> = {
+  code: 'secret',
+  title: 'Credential in a sidecar',
+  defaultSeverity: 'error',
+  checksCopies: true,
 
-/** Passes on each item with the credentials in its text. secretlint is loaded once there is some to scan. */
-export async function* withSecrets<T>(
-  items: AsyncIterable<T>,
-  sourceOf: (item: T) => Source | undefined,
-): AsyncGenerator<[T, Problem[]]> {
-  let batch: { item: T; source: Source | undefined; text: string }[] = [];
-  let length = 0;
+  async checkText({ source, commit }) {
+    const problems = await findCredentials(source);
+    return problems.map((problem) => ({ ...problem, message: withRemedy(problem.message, commit) }));
+  },
+};
 
-  async function* flush(): AsyncGenerator<[T, Problem[]]> {
-    const hasAny = (await scan(batch.map(({ text }) => text).join(''))).length > 0;
-    for (const { item, source, text } of batch) yield [item, hasAny && source ? await locate(source, text) : []];
-    batch = [];
-    length = 0;
-  }
-
-  for await (const item of items) {
-    const source = sourceOf(item);
-    const text = source ? scannable(source) + BETWEEN_RECORDS : '';
-    batch.push({ item, source, text });
-    length += source?.text.length ?? 0;
-    if (length >= BATCH_LENGTH || length === 0) yield* flush();
-  }
-  yield* flush();
-}
-
-async function scan(text: string): Promise<{ offset: number; kind: string }[]> {
-  return text ? (await import('./secretlint.js')).credentialsIn(text) : [];
+function withRemedy(cause: string, commit: string | undefined): string {
+  if (!commit) return `${cause} Remove it, and revoke it if it was ever pushed.`;
+  const id = shortId(commit);
+  return `In commit ${id}: ${cause} A later commit does not hide it. Revoke it, and take it out of the branch: run git rebase -i ${id}~ and edit that commit.`;
 }
 
 /** A key runs on into its value, and a value into the next, as when a private key is pasted line by line. */
@@ -42,17 +27,14 @@ function passage({ value, isKey }: { value: string; isKey: boolean }): string {
   return isKey ? `${value}:\n` : `${value}\n`;
 }
 
-function scannable(source: Source): string {
-  if (source.isJson) return source.outline.strings.map(passage).join('');
-  // A broken file is published all the same. Its zero bytes are those of UTF-16.
-  return source.text.replaceAll('\0', '').replace(/\\[nrt"]/g, '  ');
-}
-
-async function locate(source: Source, text: string): Promise<Problem[]> {
-  const found = await scan(text);
+async function findCredentials(source: Source): Promise<Problem[]> {
+  const { credentialsIn } = await import('./secretlint.js');
   if (!source.isJson) {
-    return found.map(({ offset, kind }) => source.atOffset(offset, `The file holds a credential (${kind}). ${REMEDY}`));
+    // A broken file is published all the same. Its zero bytes are those of UTF-16.
+    const found = await credentialsIn(source.text.replaceAll('\0', '').replace(/\\[nrt"]/g, '  '));
+    return found.map(({ offset, kind }) => source.atOffset(offset, `The file holds a credential (${kind}).`));
   }
+  const found = await credentialsIn(source.outline.strings.map(passage).join(''));
   let end = 0;
   return source.outline.strings.flatMap((string) => {
     const start = end;
@@ -60,6 +42,6 @@ async function locate(source: Source, text: string): Promise<Problem[]> {
     const first = found.find(({ offset }) => offset >= start && offset < end);
     if (!first) return [];
     const path = publicPath(string.node);
-    return source.atOffset(string.offset, `${fieldName(path)} holds a credential (${first.kind}). ${REMEDY}`, path);
+    return source.atOffset(string.offset, `${fieldName(path)} holds a credential (${first.kind}).`, path);
   });
 }

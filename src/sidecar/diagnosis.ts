@@ -1,15 +1,14 @@
-import { type Finding, finding, type Problem, type StructuralCode } from '../base/finding.js';
+import { finding, type Problem, type StructuralCode, type StructuralFinding } from '../base/finding.js';
 import { quoted, series } from '../base/phrases.js';
 import { fitsSchema } from '../generated/sidecar-errors.js';
 import { explain } from '../json/explain.js';
 import { fieldName, type Source } from '../json/source.js';
-import { type Place, sidecarOf } from '../tasks/paths.js';
-import { repeatedRuns, wrongIdentity } from './relations.js';
+import { type Identity, repeatedRuns, wrongIdentity } from './relations.js';
 
-/** Every fault of a version 1 record. */
-export function diagnose(value: unknown, source: Source, place: Place): Finding[] {
-  const found = (code: StructuralCode, problem: Problem): Finding => finding(code, sidecarOf(place), problem);
-  const wrong = wrongIdentity(value, place);
+/** Lists every fault of a version 1 record. */
+export function diagnose(value: unknown, source: Source, identity: Identity): StructuralFinding[] {
+  const found = (code: StructuralCode, problem: Problem): StructuralFinding => finding(code, identity.path, problem);
+  const wrong = wrongIdentity(value, identity);
 
   // The exact value says more than the schema's pattern for the same field.
   const problems = explain(fitsSchema(value) ? [] : (fitsSchema.errors ?? []), source).filter(({ pointer }) =>

@@ -1,7 +1,14 @@
 import type { JsonPath } from '../json/source.js';
-import type { Place } from '../tasks/paths.js';
 
-// The rules that a schema cannot state. They take any JSON value, so that all faults are found at once.
+// These are the rules that a schema cannot state. They take any JSON value, so that all faults are found at once.
+
+/** Where a sidecar is, and what it must therefore say of its task. */
+export interface Identity {
+  /** The sidecar's path from the repository root. */
+  path: string;
+  taskId: string;
+  capsulePath: string;
+}
 
 export function field(value: unknown, key: string): unknown {
   return typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined;
@@ -12,18 +19,18 @@ export function declaresCapsule(value: unknown): boolean {
   return field(field(value, 'task'), 'capsulePath') !== undefined;
 }
 
-/** The keys of `task` that name another task or folder. */
-export function wrongIdentity(value: unknown, place: Place): { key: string; expected: string }[] {
+/** Lists the keys of `task` that name another task or folder. */
+export function wrongIdentity(value: unknown, identity: Identity): { key: string; expected: string }[] {
   return [
-    { key: 'taskId', expected: place.taskId },
-    { key: 'capsulePath', expected: place.path.slice(place.root.length) },
+    { key: 'taskId', expected: identity.taskId },
+    { key: 'capsulePath', expected: identity.capsulePath },
   ].filter(({ key, expected }) => {
     const declared = field(field(value, 'task'), key);
     return typeof declared === 'string' && declared !== expected;
   });
 }
 
-/** The past runs that have the ID of a run before them, each with where that one is. */
+/** Lists the past runs whose ID an earlier run in the file already has, each with the path to that run. */
 export function repeatedRuns(value: unknown): { index: number; first: JsonPath }[] {
   const history = field(value, 'history');
   if (!Array.isArray(history) || history.length === 0) return [];

@@ -11,12 +11,11 @@ import {
   type Schema,
   when,
 } from '../json/vocabulary.js';
+import { LONGEST_HISTORY, TERMINAL_STATES } from './runs.js';
 
 // The one definition of a sidecar. The validator, the types and the published schema are made from it.
 
-export const TERMINAL_STATES: readonly string[] = ['completed', 'abandoned', 'superseded'];
 const OPEN_STATES: readonly string[] = ['planned', 'ready', 'active', 'blocked', 'handoff-requested'];
-export const LONGEST_HISTORY = 20;
 
 const text: Schema = {
   type: 'string',

@@ -10,10 +10,11 @@ import type { SnapshotRecord } from '../generated/snapshot.js';
 import { LocalHistory } from '../git/history.js';
 import type { Repository } from '../git/repository.js';
 import { DOCUMENT_LIMIT } from '../json/load.js';
-import { judgeBoundary } from '../review/boundary.js';
+import { computeBoundary } from '../review/boundary.js';
 import { type Comparison, WORKING_TREE } from '../review/labels.js';
-import { CONFIG_PATH, parseConfig } from '../tasks/config.js';
-import { Inventory } from '../tasks/inventory.js';
+import { loadCatalog } from '../tasks/catalog.js';
+import { parseConfig } from '../tasks/config.js';
+import { CONFIG_PATH, RECORD_PATHSPECS } from '../tasks/paths.js';
 import { blockedPatternsOnDisk } from '../tasks/task.js';
 import { COPY_NAME, examine, readRecord, stampsOf, storeOf } from './store.js';
 
@@ -34,13 +35,12 @@ export async function compareWithSnapshot(repo: Repository, snapshotId: string):
 
   const treeOf = (folder: string, files: Files): FolderTree => new FolderTree(folder, [...files.values()], root);
   const configFile = readBounded(join(repo.requireWorkingTree(), CONFIG_PATH), DOCUMENT_LIMIT);
-  const config = await parseConfig(configFile === 'absent' ? undefined : configFile);
-  const boundary = await judgeBoundary({
-    head: await Inventory.of(treeOf(live, now), { config }),
-    reviewed: { from: treeOf(copy, before), changes },
+  const config = await parseConfig(configFile);
+  const catalog = await loadCatalog(treeOf(live, now), RECORD_PATHSPECS, config);
+  const { boundary } = await computeBoundary({
+    direct: { from: treeOf(copy, before), to: catalog, changes, config },
     isAncestor: await isBehindHead(repo, record.head),
-    isReviewedTask: (place) => place.root === root && place.taskId === taskId,
-    config,
+    isReviewedTask: (task) => task.root === root && task.taskId === taskId,
   });
   const notes = root ? [`The snapshot covers ${root} only.`] : [];
   return { reviewed: snapshotId, head: WORKING_TREE, base: null, ...boundary, notes };

@@ -129,7 +129,7 @@ interface Observation extends Pick<SnapshotRecord, 'metadataPath' | 'stamps'> {
 async function observe(repo: Repository, folder: string, taskId: string): Promise<Observation> {
   const task = await openTaskOnDisk(folder, taskId);
   await readCapsuleDigest(task);
-  const { readable, blocked } = await workspacePaths(repo, folder, task.blocked);
+  const { readable, blocked } = await workspacePaths(repo, folder, task.blockedPatterns);
   const folders = new Folders(folder);
   return {
     metadataPath: metadataPath(task) ?? null,

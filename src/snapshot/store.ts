@@ -60,14 +60,14 @@ export async function stampsOf(
   blocked: readonly string[],
 ): Promise<Record<string, string>> {
   const folders = new Folders(root);
-  const detached = await detachedEntries(repo.git.with({}, root));
+  const detached = await detachedEntries(repo, root);
   return Object.fromEntries([
     ...blocked.flatMap((path) => {
       const stats = folders.stat(path);
       return stats ? [[path, `${stats.size} ${stats.ctimeMs}`]] : [];
     }),
-    ...detached.flatMap(({ path, version, isSubmodule }) =>
-      isSubmodule || !folders.stat(path) ? [[path, version]] : [],
+    ...detached.flatMap(({ path, version, kind }) =>
+      kind === 'submodule' || !folders.stat(path) ? [[path, version]] : [],
     ),
   ]);
 }

@@ -1,29 +1,40 @@
 import { join } from 'node:path';
-import { type Finding, position } from '../base/finding.js';
+import { position, type StructuralFinding } from '../base/finding.js';
 import { GuardError } from '../base/guard-error.js';
-import { existingFolder, namesIn, readBounded, statOf } from '../files/disk.js';
+import { existingFolder, namesIn, statOf } from '../files/disk.js';
 import { FolderTree } from '../files/folder-tree.js';
-import { Folders, nearest } from '../files/folders.js';
-import { type Entry, kindOf, type Tree } from '../files/tree.js';
-import { DOCUMENT_LIMIT } from '../json/load.js';
-import { parseConfig } from './config.js';
-import { DOCUMENTS } from './documents.js';
-import { Inventory, type Reading } from './inventory.js';
+import { nearest } from '../files/folders.js';
+import { type Entry, kindOf, readAll, type Tree } from '../files/tree.js';
+import { type Catalog, loadCatalog } from './catalog.js';
+import { DEFAULT_CONFIG } from './config.js';
+import { type Documents, documentsFrom, entriesOf, findDocuments, TASK_DOCUMENT_LIMIT } from './documents.js';
 import type { TaskFolder } from './layout.js';
-import { ambiguous, notAFile, type RootPolicy, readPolicy } from './obstacles.js';
-import { POLICY_PATH, placesOf, requireTaskId, SIDECAR_NAME, TASKS_PATH, taskKey } from './paths.js';
+import { notRegularFile, unusableFolder } from './obstacles.js';
+import {
+  DOCUMENTS,
+  POLICY_PATH,
+  pathspecsUnder,
+  requireTaskId,
+  SIDECAR_NAME,
+  TASKS_PATH,
+  taskKey,
+  tasksAround,
+  WEP_CONFIG_PATH,
+} from './paths.js';
+import { type Policy, policiesOnDisk } from './policy.js';
+import { readSidecars, type Sidecar } from './sidecars.js';
 
 /** One task, as wep would find it. */
 export interface Task {
-  inventory: Inventory;
+  catalog: Catalog;
   folder: TaskFolder;
-  /** Its root's `blockedReadPatterns`. */
-  blocked: readonly string[];
-  /** Undefined if it has no sidecar. */
-  reading: Reading | undefined;
+  /** The `blockedReadPatterns` of the task's root. */
+  blockedPatterns: readonly string[];
+  /** A task need not have one. */
+  sidecar: Sidecar | undefined;
 }
 
-/** The nearest folder that holds `.wep`, at or above `cwd`. */
+/** Returns the nearest folder that holds `.wep`, at or above `cwd`. */
 export function nearestRoot(cwd: string | undefined): string {
   const start = existingFolder(cwd ?? process.cwd());
   const root = nearest(start, (folder) => statOf(join(folder, '.wep')) !== undefined);
@@ -31,69 +42,73 @@ export function nearestRoot(cwd: string | undefined): string {
   throw new GuardError(`There is no .wep folder at or above ${start}. Run the command inside a wep project.`);
 }
 
-/** Opens a task on disk, without Git. Paths are relative to the root. */
-export function openTaskOnDisk(root: string, taskId: string): Promise<Task> {
+/** Lists a root's settings and some of its tasks from the disk, without Git. Paths are relative to the root. */
+export function rootOnDisk(root: string, isWanted: (taskId: string) => boolean): Tree {
   const entries: Entry[] = [];
-  /** Lists what is at a path, and says whether to look inside it. */
-  const isFolder = (path: string): boolean => {
+  const add = (path: string): Entry | undefined => {
     const stats = statOf(`${root}/${path}`);
     if (stats) entries.push({ path, kind: kindOf(stats), id: '' });
-    return stats?.isDirectory() ?? false;
+    return stats && entries.at(-1);
   };
-  if (isFolder('.wep')) {
-    isFolder(POLICY_PATH);
-    for (const name of isFolder(TASKS_PATH) ? namesIn(`${root}/${TASKS_PATH}`) : []) {
-      const path = `${TASKS_PATH}/${name}`;
-      if (placesOf(path)[0]?.taskId !== taskId || !isFolder(path)) continue;
-      for (const file of [...DOCUMENTS, SIDECAR_NAME]) isFolder(`${path}/${file}`);
+  if (add('.wep')?.kind === 'folder') {
+    for (const path of [POLICY_PATH, WEP_CONFIG_PATH]) add(path);
+    for (const name of add(TASKS_PATH)?.kind === 'folder' ? namesIn(`${root}/${TASKS_PATH}`) : []) {
+      const [task] = tasksAround(`${TASKS_PATH}/${name}`);
+      if (!task || !isWanted(task.taskId) || add(task.path)?.kind !== 'folder') continue;
+      for (const file of [...DOCUMENTS, SIDECAR_NAME]) add(`${task.path}/${file}`);
     }
   }
-  return openTask(new FolderTree(root, entries), '', taskId);
+  return new FolderTree(root, entries);
 }
 
-/** Refuses what wep refuses. The configuration's `exclude` has no say over a task that is asked for by name. */
-export async function openTask(tree: Tree, root: string, taskId: string): Promise<Task> {
-  const task = { root, taskId: requireTaskId(taskId) };
-  const prefixes = [taskKey(task), root + POLICY_PATH];
-  const inventory = await Inventory.of(tree, { prefixes, config: await parseConfig(undefined) });
-  const [folder] = inventory.layout.claimants(task);
+/** Opens a task on the disk, without Git. Its paths are relative to the root. */
+export function openTaskOnDisk(root: string, taskId: string): Promise<Task> {
+  const tree = rootOnDisk(root, (id) => id === taskId);
+  return openTask(tree, '', taskId);
+}
 
-  const link = inventory.candidates.find(
-    ({ role, entry }) => role === 'link' && `${folder?.path ?? prefixes[0]}/`.startsWith(`${entry.path}/`),
+/** Opens a task, and throws wherever wep would. The configuration's `exclude` does not hide a task that is named. */
+export async function openTask(tree: Tree, root: string, taskId: string): Promise<Task> {
+  const name = { root, taskId: requireTaskId(taskId) };
+  const catalog = await loadCatalog(tree, pathspecsUnder([taskKey(name)]), DEFAULT_CONFIG);
+  const [folder] = catalog.layout.foldersOf(name);
+
+  const link = catalog.candidates.find(
+    ({ role, entry }) => role === 'link' && `${folder?.path ?? taskKey(name)}/`.startsWith(`${entry.path}/`),
   );
-  refuse(link && notAFile(link.entry.path, link.entry.kind));
+  throwIfFound(link && notRegularFile(link.entry));
   if (!folder) throw new GuardError(`${root}${TASKS_PATH} has no folder for ${taskId}. Check the ID, zeros included.`);
-  refuse(ambiguous(folder.path, folder, inventory.layout));
+  throwIfFound(unusableFolder(folder.path, folder, catalog.layout));
   if (folder.entries.some(({ path, kind }) => path === folder.path && kind !== 'folder')) {
     throw new GuardError(`${folder.path} is not a folder. Move it out of ${TASKS_PATH}.`);
   }
-  const blocked = patternsOf(inventory.policies.get(root));
+  const blockedPatterns = patternsOf(catalog.policies.get(root));
 
-  const sidecars = inventory.candidates.filter(
-    (candidate) => candidate.role === 'sidecar' && candidate.folder === folder,
-  );
-  let reading: Reading | undefined;
-  for await (reading of inventory.read(sidecars));
-  return { inventory, folder, blocked, reading };
+  const own = catalog.candidates.filter((candidate) => candidate.role === 'sidecar' && candidate.folder === folder);
+  for await (const sidecar of readSidecars(catalog, own)) return { catalog, folder, blockedPatterns, sidecar };
+  return { catalog, folder, blockedPatterns, sidecar: undefined };
 }
 
-/** A root's `blockedReadPatterns`, whatever has become of its tasks. */
+export async function loadDocuments({ catalog, folder }: Pick<Task, 'catalog' | 'folder'>): Promise<Documents> {
+  const files = findDocuments(folder, catalog.policies);
+  return documentsFrom(files, await readAll(catalog.tree, entriesOf(files), TASK_DOCUMENT_LIMIT));
+}
+
+/** Returns a root's `blockedReadPatterns`, whatever state its tasks are in. */
 export function blockedPatternsOnDisk(root: string): readonly string[] {
-  const stats = new Folders(root).stat(POLICY_PATH);
-  return patternsOf(
-    stats && readPolicy(POLICY_PATH, kindOf(stats), readBounded(`${root}/${POLICY_PATH}`, DOCUMENT_LIMIT)),
-  );
+  return patternsOf(policiesOnDisk(root).get(''));
 }
 
-function patternsOf(policy: RootPolicy | undefined): readonly string[] {
-  if (policy?.fault) throw refusal(policy.fault);
+function patternsOf(policy: Policy | undefined): readonly string[] {
+  if (policy?.fault) throw errorFrom(policy.fault);
   return policy?.patterns ?? [];
 }
 
-export function refuse(obstacle: Finding | undefined): void {
-  if (obstacle) throw refusal(obstacle);
+/** Stops a command that cannot go on past this finding. */
+export function throwIfFound(found: StructuralFinding | undefined): void {
+  if (found) throw errorFrom(found);
 }
 
-function refusal(obstacle: Finding): GuardError {
-  return new GuardError(`${obstacle.pointer ? position(obstacle.path, obstacle) : obstacle.path}: ${obstacle.message}`);
+function errorFrom(found: StructuralFinding): GuardError {
+  return new GuardError(`${found.pointer ? position(found.path, found) : found.path}: ${found.message}`);
 }

@@ -42,3 +42,18 @@ export async function race(contenders, runs = RUNS) {
   const ratios = times.slice(1).map((peer) => median(peer.map((time, run) => time / times[0][run])));
   return { milliseconds: times.map(median), ratios, megabytes };
 }
+
+/** BENCH_ONLY picks rows by a pattern. */
+export const ONLY = new RegExp(process.env.BENCH_ONLY ?? '');
+
+/** Times one command beside its peers, and prints a row of the table. */
+export async function row(size, name, ours, peers = {}, runs = undefined) {
+  if (!ONLY.test(name)) return;
+  const { milliseconds, ratios, megabytes } = await race([ours, ...Object.values(peers)], runs);
+  const against = Object.keys(peers).map(
+    (peer, index) => `${ratios[index].toFixed(2)}× ${peer} (${milliseconds[index + 1].toFixed(0)} ms)`,
+  );
+  console.log(
+    `| ${name} | ${size} | ${milliseconds[0].toFixed(0)} ms | ${megabytes.toFixed(0)} MB | ${against.join(', ')} |`,
+  );
+}

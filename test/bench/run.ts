@@ -9,23 +9,11 @@ import { CLI, PROJECT, temporary } from '../support/process.ts';
 import { sidecarPath } from '../support/records.ts';
 import { Repo } from '../support/repo.ts';
 import { corpus, folderName, SIZES } from './corpus.ts';
-import { command, race } from './measure.ts';
+import { command, ONLY, row } from './measure.ts';
 import { ALL_SIDECARS, ajv, emptyNode, sha256sum, sourcemeta } from './peers.ts';
 
 const SEED = Number(process.env.BENCH_SEED ?? 2027);
-const ONLY = new RegExp(process.env.BENCH_ONLY ?? '');
 const SLOW_RUNS = 3;
-
-async function row(size, name, ours, peers = {}, runs = undefined) {
-  if (!ONLY.test(name)) return;
-  const { milliseconds, ratios, megabytes } = await race([ours, ...Object.values(peers)], runs);
-  const against = Object.keys(peers).map(
-    (peer, index) => `${ratios[index].toFixed(2)}× ${peer} (${milliseconds[index + 1].toFixed(0)} ms)`,
-  );
-  console.log(
-    `| ${name} | ${size} | ${milliseconds[0].toFixed(0)} ms | ${megabytes.toFixed(0)} MB | ${against.join(', ')} |`,
-  );
-}
 
 /** Git distrusts files that are as new as its index, which a repository in use does not have. */
 async function settle(repo) {

@@ -145,7 +145,7 @@ test.runIf(POSIX)('a Git too old for the merge is UNKNOWN', async () => {
   const { repo, hub } = await approved();
   repo.commitOn('main', { 'app.txt': lines({ 15: 'base' }) });
   repo.git('rebase', '--quiet', 'main');
-  const env = replaceInGit('merge-tree', 'echo "usage: git merge-tree <base-tree> <branch1> <branch2>" >&2; exit 129');
+  const env = replaceInGit(['merge-tree', 'version'], 'echo git version 2.37.1; [ $1 = version ] || exit 129');
   expect((await hub.run({}, { env })).report.review).toMatchObject({
     changeKind: 'UNKNOWN',
     cause: expect.stringContaining('Git 2.38'),

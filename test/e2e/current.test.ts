@@ -50,8 +50,8 @@ test('the result names the commits and labels each task, and the library gives t
     changeKind: 'METADATA_ONLY',
     filesToReview: [],
     tasks: [
-      { taskId: 'TASK-001', path: SIDECAR, reviewed: true, executionMetadata: 'ADVANCED' },
-      { taskId: 'TASK-002', path: sidecarPath(OTHER), reviewed: true, executionMetadata: 'REMOVED' },
+      { taskId: 'TASK-001', path: SIDECAR, reviewed: true, executionMetadata: 'ADVANCED', setbacks: [] },
+      { taskId: 'TASK-002', path: sidecarPath(OTHER), reviewed: true, executionMetadata: 'REMOVED', setbacks: [] },
     ],
     notes: [],
   });

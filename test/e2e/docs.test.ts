@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { TITLES } from '../../src/report/titles.ts';
+import { TITLES } from '../../src/rules/registry.ts';
 import { MANIFEST } from '../support/github/runner.ts';
 import { blocks, page, replay, workflows } from '../support/manual.ts';
 import { POSIX, PROJECT, run } from '../support/process.ts';

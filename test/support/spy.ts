@@ -16,10 +16,10 @@ export function spyOnGit(before = ':') {
   };
 }
 
-/** A `git` for the PATH in which one command is a shell script of the test's. */
+/** A `git` for the PATH in which one command, or each of a list, is a shell script of the test's. */
 export function replaceInGit(command, script) {
   const git = executable(
-    `#!/bin/sh\nreal='${GIT}'\nif [ "$1" = ${command} ]; then\n${script}\nexit\nfi\nexec "$real" "$@"\n`,
+    `#!/bin/sh\nreal='${GIT}'\ncase $1 in ${[command].flat().join('|')})\n${script}\nexit\nesac\nexec "$real" "$@"\n`,
   );
   return { PATH: new Folder().write({ git }).path + delimiter + ENV.PATH };
 }

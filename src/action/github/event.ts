@@ -1,6 +1,6 @@
 import { context } from '@actions/github';
 import { GuardError } from '../../base/guard-error.js';
-import { isCommitId, isZeroId } from '../../git/repository.js';
+import { isCommitId, isZeroId } from '../../git/ids.js';
 import type { Api } from './api.js';
 
 export interface PullRequest {

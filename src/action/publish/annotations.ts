@@ -1,9 +1,11 @@
 import { isError } from '../../base/finding.js';
-import { reportOf } from '../../check/inspection.js';
+import { reportOf } from '../../check/result.js';
 import { adviceOnReview } from '../../report/advice.js';
+import { ONLY_METADATA } from '../../report/comparison.js';
 import { byUrgency, type Outcome } from '../../report/summary.js';
-import { findingLine, isMetadataOnly, ONLY_METADATA, tallyLine } from '../../report/text.js';
-import { TITLES } from '../../report/titles.js';
+import { findingLine, tallyLine } from '../../report/text.js';
+import { isMetadataOnly } from '../../review/labels.js';
+import { TITLES } from '../../rules/registry.js';
 import type { Inputs } from '../inputs.js';
 import type { Log } from './log.js';
 

@@ -1,5 +1,5 @@
 import type { Outcome } from '../../report/summary.js';
-import { touchedFolders } from '../../tasks/impact.js';
+import { touchedFolders } from '../../tasks/changes.js';
 import type { Api } from '../github/api.js';
 import { retrying } from '../github/network.js';
 import type { Log } from './log.js';

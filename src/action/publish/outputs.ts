@@ -2,10 +2,9 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setOutput } from '@actions/core';
-import type { CheckReport } from '../../check/inspection.js';
+import type { CheckReport } from '../../check/result.js';
 import { printableJson } from '../../report/printable.js';
-import { isMetadataOnly } from '../../report/text.js';
-import { labelsOf } from '../../review/labels.js';
+import { isMetadataOnly, labelsOf } from '../../review/labels.js';
 import type { Review } from '../../review/review.js';
 
 export function setOutputs(report: CheckReport, review: Review, head: string | undefined): void {

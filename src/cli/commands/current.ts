@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { withRepository } from '../../git/repository.js';
-import { comparisonLines } from '../../report/text.js';
-import { compareInRepository } from '../../review/compare.js';
+import { comparisonLines } from '../../report/comparison.js';
+import { compareInRepository } from '../../snapshot/current.js';
 import { addCommand, type ExitCode, exitWith } from '../command.js';
 import { print, printJson, styleFor } from '../terminal.js';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { readContinuation } from '../../check/show.js';
 import { printable } from '../../report/printable.js';
+import { readContinuation } from '../../tasks/show.js';
 import { addCommand, type ExitCode, exitWith, TASK_ID } from '../command.js';
 import { print, printJson } from '../terminal.js';
 

@@ -1,12 +1,6 @@
 // Made by scripts/generate.ts.
 import type { Validator } from '../json/explain.js';
 
-export const isPolicy: Validator<Policy>;
-export interface Policy {
-  blockedReadPatterns: string[];
-  [k: string]: unknown;
-}
-
 export const isConfigFile: Validator<ConfigFile>;
 export interface ConfigFile {
   exclude?: string[];

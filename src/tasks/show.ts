@@ -1,9 +1,10 @@
-import { listed } from '../base/finding.js';
+import { mostUrgent } from '../base/finding.js';
 import { digestOf } from '../files/hash.js';
 import type { Continuation } from '../generated/sidecar.js';
-import { sidecarOf } from '../tasks/paths.js';
-import { nearestRoot, openTaskOnDisk, refuse } from '../tasks/task.js';
-import type { SidecarState } from './inspection.js';
+import type { Run } from '../sidecar/runs.js';
+import { sidecarOf } from './paths.js';
+import { blockedByPolicy } from './policy.js';
+import { nearestRoot, openTaskOnDisk, throwIfFound } from './task.js';
 
 /** The result of `wep task continuation`, key for key. */
 export interface ContinuationResult {
@@ -12,7 +13,7 @@ export interface ContinuationResult {
   path: string;
   /** `missing` means that the execution is unknown, not that it has not started. */
   status: 'valid' | 'invalid' | 'unsupported' | 'missing';
-  executionState: SidecarState['executionState'];
+  executionState: Run['state'] | 'unknown';
   permission: 'not-evaluated';
   verification: 'not-evaluated';
   continuationDigest: string | null;
@@ -22,9 +23,9 @@ export interface ContinuationResult {
 
 /** Reads one task's sidecar from the nearest `.wep` at or above `cwd`. It needs no Git. */
 export async function readContinuation(taskId: string, options: { cwd?: string } = {}): Promise<ContinuationResult> {
-  const { inventory, folder, reading } = await openTaskOnDisk(nearestRoot(options.cwd), taskId);
-  const { status, findings = [], record } = reading?.verdict ?? {};
-  refuse(status === 'error' ? findings[0] : inventory.forbids(sidecarOf(folder)));
+  const { catalog, folder, sidecar } = await openTaskOnDisk(nearestRoot(options.cwd), taskId);
+  const { status, findings = [], record, bytes } = sidecar ?? {};
+  throwIfFound(status === 'error' ? findings[0] : blockedByPolicy(catalog.policies, sidecarOf(folder)));
   return {
     taskId,
     path: sidecarOf(folder),
@@ -32,8 +33,8 @@ export async function readContinuation(taskId: string, options: { cwd?: string }
     executionState: record?.latestExecution?.state ?? 'unknown',
     permission: 'not-evaluated',
     verification: 'not-evaluated',
-    continuationDigest: record && reading?.bytes ? digestOf(reading.bytes) : null,
+    continuationDigest: record && bytes ? digestOf(bytes) : null,
     record: record ?? null,
-    reasons: listed(findings).map(({ line, column, message }) => `${line}:${column}: ${message}`),
+    reasons: mostUrgent(findings).map(({ line, column, message }) => `${line}:${column}: ${message}`),
   };
 }

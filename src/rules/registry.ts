@@ -1,0 +1,34 @@
+import { type FindingWith, type Severity, STRUCTURAL_TITLES, type StructuralCode } from '../base/finding.js';
+import type { Config } from '../tasks/config.js';
+import { budgetReset } from './budget-reset.js';
+import { capsuleDrift } from './capsule-drift.js';
+import { duplicateKey } from './duplicate-key.js';
+import { localState } from './local-state.js';
+import type { Rule } from './rule.js';
+import { runRewritten } from './run-rewritten.js';
+import { secret } from './secret.js';
+
+/** Every content rule, in the order of docs/findings.md. The types and the configuration's schema follow from it. */
+export const RULES = [secret, duplicateKey, capsuleDrift, budgetReset, runRewritten, localState] as const;
+
+export type RuleCode = (typeof RULES)[number]['code'];
+
+export type Finding = FindingWith<StructuralCode | RuleCode>;
+
+export interface EnabledRule extends Rule<RuleCode> {
+  severity: Severity;
+}
+
+/** The title of every code, structural or not. */
+export const TITLES = {
+  ...STRUCTURAL_TITLES,
+  ...Object.fromEntries(RULES.map(({ code, title }) => [code, title])),
+} as Record<Finding['code'], string>;
+
+/** Lists the rules that a configuration leaves on, each with its severity. */
+export function enabledRules(config: Config): EnabledRule[] {
+  return RULES.flatMap((rule) => {
+    const severity = config.rules[rule.code] ?? rule.defaultSeverity;
+    return severity === 'off' ? [] : { ...rule, severity };
+  });
+}

@@ -1,0 +1,23 @@
+import type { Continuation, Execution } from '../generated/sidecar.js';
+import type { JsonPath } from '../json/source.js';
+
+/** One execution of a task, whether it is the latest or in the history. */
+export type Run = NonNullable<Execution>;
+
+export const TERMINAL_STATES: readonly string[] = ['completed', 'abandoned', 'superseded'];
+export const LONGEST_HISTORY = 20;
+
+export function hasEnded({ state }: Run): boolean {
+  return TERMINAL_STATES.includes(state);
+}
+
+/** Lists the latest run, if there is one, and then the history. */
+export function runsOf({ latestExecution, history }: Continuation): Run[] {
+  return latestExecution ? [latestExecution, ...history] : history;
+}
+
+/** Returns where one of a record's runs stands in it. */
+export function pathOfRun({ history }: Continuation, { runId }: Run): JsonPath {
+  const index = history.findIndex((past) => past.runId === runId);
+  return index < 0 ? ['latestExecution'] : ['history', index];
+}
