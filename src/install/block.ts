@@ -1,59 +1,45 @@
-import { readFileSync } from 'node:fs';
-import { statOf } from '../files/disk.js';
-import type { Transaction } from './transaction.js';
-
-// Our lines in a file that is the user's. Text is handled as Latin-1, so that every other byte survives.
+// Our marked block in a file that belongs to the user. A file's bytes are read as Latin-1, so that all others survive.
 
 const BEGIN = '# >>> continuation-guard';
 const CREATED = ' (new file)';
-const BLOCK = /^# >>> continuation-guard( \(new file\))?\r?\n.*?^# <<< continuation-guard\r?\n/ms;
+const END = '# <<< continuation-guard';
+const NOTICE = '# continuation-guard install writes this block, and continuation-guard uninstall removes it.';
+const BLOCK = /(?<=^|^\xEF\xBB\xBF)# >>> continuation-guard( \(new file\))?\r?\n.*?^# <<< continuation-guard\r?$\n?/ms;
 
-/** Undefined unless there is a regular file. */
-export function textOf(path: string): string | undefined {
-  return statOf(path)?.isFile() ? readFileSync(path, 'latin1') : undefined;
+/** A file's text, cut where the block is or would go. */
+export interface Parts {
+  before: string;
+  /** Empty if the file has none. */
+  block: string;
+  after: string;
+  /** Whether the block says that we created the file. */
+  isCreated: boolean;
 }
 
-export function hasBlock(text: string | undefined): boolean {
-  return text !== undefined && BLOCK.test(text);
-}
-
-/** Puts the lines at the top of a file, below any `#!` line. A file that is not there starts as `stub`. */
-export function addBlock(
-  files: Transaction,
-  path: string,
-  lines: readonly string[],
-  stub: string,
-  mode: number,
-): boolean {
-  const present = textOf(path);
-  const isOurs = present === undefined || BLOCK.exec(present)?.[1] !== undefined;
-  const block = `${[BEGIN + (isOurs ? CREATED : ''), ...lines, '# <<< continuation-guard'].join('\n')}\n`;
-  const text = present ?? stub;
-  const place = hasBlock(text) ? BLOCK : /(?<=^#![^\n]*\n)|^(?!#!)/;
-  return files.write(
-    path,
-    Buffer.from(
-      text.replace(place, () => block),
-      'latin1',
-    ),
-    mode,
-  );
-}
-
-/** Restores the bytes from before `addBlock`. A file of ours that nobody has added to goes too. */
-export function removeBlock(
-  files: Transaction,
-  path: string,
-  stubs: readonly string[],
-): 'removed' | 'restored' | undefined {
-  const text = textOf(path) ?? '';
+/** A new block goes at the top, below a `#!` line or after a byte order mark. */
+export function splitAtBlock(text: string): Parts {
   const match = BLOCK.exec(text);
-  if (!match) return undefined;
-  const rest = text.replace(BLOCK, '');
-  if (match[1] && stubs.includes(rest.replaceAll('\r', ''))) {
-    files.remove(path);
-    return 'removed';
-  }
-  files.write(path, Buffer.from(rest, 'latin1'), 0);
-  return 'restored';
+  const start = match?.index ?? /^(?:\xEF\xBB\xBF)?(?:#!.*\r?\n)?/.exec(text)?.[0].length ?? 0;
+  const block = match?.[0] ?? '';
+  return { before: text.slice(0, start), block, after: text.slice(start + block.length), isCreated: !!match?.[1] };
+}
+
+/** The parts of a file that we are about to create, with `text` as all that it holds beside the block. */
+export function newFile(text: string): Parts {
+  return { ...splitAtBlock(text), isCreated: true };
+}
+
+export function withBlock({ before, after, isCreated }: Parts, lines: readonly string[]): string {
+  const block = [BEGIN + (isCreated ? CREATED : ''), NOTICE, ...lines, END, ''].join('\n');
+  return before + asBytes(block) + after;
+}
+
+/** The UTF-8 bytes of a text, in the Latin-1 form that files have here. */
+export function asBytes(text: string): string {
+  return Buffer.from(text).toString('latin1');
+}
+
+/** The lines of a script or a configuration file that are neither blank nor comments. */
+export function activeLines(text: string): string[] {
+  return text.split('\n').filter((line) => !/^\s*(?:#|$)/.test(line));
 }

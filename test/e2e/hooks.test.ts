@@ -87,6 +87,16 @@ describe('pre-commit', () => {
     repo.git('config', 'continuation-guard.node', process.execPath);
     expect(commit(repo, client).code).toBe(0);
   });
+
+  test.each(['/gone/bin/node', "alias node='winpty node.exe'"])(
+    'uses the Node on the PATH when it is set to %s',
+    (node) => {
+      const repo = hooked(task(A));
+      repo.git('config', 'continuation-guard.node', node);
+      expect(commit(repo.stage(broken(A)))).toMatchObject(refused());
+      expect(commit(repo.stage(updated(A))).code).toBe(0);
+    },
+  );
 });
 
 describe('a merge', () => {
@@ -166,11 +176,11 @@ describe('pre-push', () => {
     expect(push(repo, '--force')).toMatchObject(SILENT);
   });
 
-  test('judges a rewind, which has no new commit', () => {
+  test('lets a rewind through, since it publishes nothing new', () => {
     const { repo } = published(broken(A));
     repo.commit(task(A));
     push(repo);
-    expect(push(repo, '--force', 'HEAD^:main')).toMatchObject(refused());
+    expect(push(repo, '--force', 'HEAD^:main')).toMatchObject(SILENT);
   });
 
   test.each([

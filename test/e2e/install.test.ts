@@ -1,30 +1,20 @@
-import { cpSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { commit, hooked, publish, withoutNode } from '../support/hooks.ts';
-import { mustRun, POSIX, PROJECT, run, temporary } from '../support/process.ts';
+import {
+  A,
+  BROKEN,
+  commit,
+  expectGuarded,
+  hooked,
+  publish,
+  withHooksPath,
+  withHusky,
+  withoutNode,
+} from '../support/hooks.ts';
+import { HOOKS, POSIX, PROJECT, run, temporary } from '../support/process.ts';
 import { sidecar, sidecarPath, task } from '../support/records.ts';
 import { executable, Folder, Repo, symlink } from '../support/repo.ts';
-
-const A = 'TASK-001-a';
-const BROKEN = { [sidecarPath(A)]: '{' };
-
-function expectGuarded(repo) {
-  expect(commit(repo.stage(BROKEN))).toMatchObject({ code: 1, stderr: expect.stringContaining('[syntax]') });
-  expect(commit(repo.stage(sidecar(A, { consumed: 2 }))).code).toBe(0);
-}
-
-function withHusky(files) {
-  const repo = Repo.create({ ...task(A), ...files });
-  mustRun(process.execPath, [join(PROJECT, 'node_modules/husky/bin.js')], { cwd: repo.path });
-  return repo;
-}
-
-function withHooksPath(path, files) {
-  const repo = Repo.create({ ...task(A), ...files });
-  repo.git('config', 'core.hooksPath', path);
-  return repo;
-}
 
 const NOTE = 'echo "$(basename "$0") $# $(cat | wc -l | tr -d " ") $(cat "$(dirname "$0")/beside")" >>.git/seen';
 const SHELL = `#!/bin/sh\n${NOTE}\nexec test ! -e .git/fail\n`;
@@ -56,6 +46,7 @@ describe.each(SET_UPS)('beside %s', (_name, create) => {
     const repo = create();
     publish(repo);
     repo.guard('install');
+    expect(repo.guard('install', '--check').code).toBe(0);
     expectGuarded(repo);
     expect(repo.tryGit('push').code).toBe(0);
     expect(repo.read('.git/seen')).toBe('pre-commit 0 0 beside\npre-commit 0 0 beside\npre-push 2 1 beside\n');
@@ -74,8 +65,9 @@ describe.each(SET_UPS)('beside %s', (_name, create) => {
     expect(repo.stage().tryGit('grep', '--cached', '-F', '-e', repo.path, '-e', PROJECT).code).toBe(1);
     repo.git('reset', '--quiet');
     expect(repo.guard('uninstall').code).toBe(0);
-    const outsideGit = (state) => Object.entries(state).filter(([path]) => !/^\.git.(?!hooks|continuation)/.test(path));
-    expect(outsideGit(repo.state())).toEqual(outsideGit(before));
+    const withoutIndex = (state) =>
+      Object.entries(state).filter(([path]) => !/^\.git.(index|objects|logs|ORIG)/.test(path));
+    expect(withoutIndex(repo.state())).toEqual(withoutIndex(before));
   });
 });
 
@@ -96,9 +88,9 @@ test('lines added later survive uninstall', () => {
   const repo = Repo.create(task(A));
   repo.guard('install');
   repo
-    .write({ '.git/hooks/pre-push': executable(`${repo.read('.git/hooks/pre-push')}echo mine\n`) })
+    .write({ '.git/hooks/pre-commit': executable(`${repo.read('.git/hooks/pre-commit')}echo mine\n`) })
     .guard('uninstall');
-  expect(repo.read('.git/hooks/pre-push')).toBe('#!/bin/sh\necho mine\n');
+  expect(repo.read('.git/hooks/pre-commit')).toBe('#!/bin/sh\necho mine\n');
 });
 
 describe('it works', () => {
@@ -151,7 +143,7 @@ describe('it works', () => {
     origin.guard('install');
     origin.commit();
     const repo = Repo.clone(origin.path, '--config=core.hooksPath=.githooks', '--config=core.autocrlf=true');
-    expect(repo.read('.githooks/continuation-guard.sh')).not.toContain('\r');
+    expect(repo.read('.githooks/pre-commit')).not.toContain('\r');
     expect(commit(repo.stage({ code: '' })).code).toBe(0);
     expect(commit(repo.stage(BROKEN))).toMatchObject({
       code: 1,
@@ -175,22 +167,16 @@ test('a hooks folder outside the repository is changed only with --shared', () =
 });
 
 test("the package's own hooks folder is left alone", () => {
-  expect(hooked(task(A)).guard('install').stdout).toContain('already installed');
-});
-
-test.each([
-  ['lefthook.yml', 'use_stdin: true'],
-  ['.pre-commit-config.yaml', 'always_run: true'],
-])('with %s it prints the lines to add, and changes no hook', (file, line) => {
-  const repo = Repo.create({ [file]: '' });
-  expect(repo.guard('install').stdout).toContain(line);
-  expect(readdirSync(repo.at('.git/hooks')).filter((name) => !name.endsWith('.sample'))).toEqual([]);
-  expect(repo.git('status', '--short')).toBe('');
+  const repo = hooked(task(A));
+  const before = new Folder(HOOKS).state();
+  expect(repo.guard('install').stdout).toContain('The hooks are installed');
+  expect(repo.guard('uninstall').stdout).toContain('Unset it');
+  expect(new Folder(HOOKS).state()).toEqual(before);
 });
 
 test.each([
   ['a folder in place of a hook', { '.git/hooks/pre-push/x': '' }],
-  ["a script of the user's with our name", { '.git/hooks/continuation-guard.sh': 'mine' }],
+  ['a locked Git configuration', { '.git/config.lock': '' }],
   ['a file in place of .github', { '.github': '' }],
 ])('an install that meets %s leaves things as they were', (_name, files) => {
   const repo = Repo.create(task(A)).write({
@@ -235,4 +221,96 @@ test.runIf(POSIX)('a hook in another language that is added later is moved aside
   expect(repo.write({ '.git/hooks/pre-push': executable(NODE) }).guard('install').code).toBe(0);
   repo.guard('uninstall');
   expect(repo.read('.git/hooks/pre-push')).toBe(NODE);
+});
+
+test('an existing pre-push may start itself again with an extra flag, for each ref', () => {
+  const hook = `#!/bin/sh
+if [ "$1" = --one ]; then echo "$2" >>.git/seen; exit; fi
+while read -r ref _; do "$0" --one "$ref" "$@" || exit; done
+`;
+  const repo = Repo.create(task(A)).write({ '.git/hooks/pre-push': executable(hook) });
+  publish(repo);
+  repo.guard('install');
+  repo.commit(sidecar(A, { consumed: 2 }));
+  expect(repo.branch('other').tryGit('push', '--quiet', 'origin', 'main', 'other')).toMatchObject({
+    code: 0,
+    output: '',
+  });
+  expect(repo.read('.git/seen')).toBe('refs/heads/main\nrefs/heads/other\n');
+});
+
+test('an existing pre-commit may start itself again with an extra flag', () => {
+  const hook = '#!/bin/sh\n[ "$1" = --again ] || exec "$0" --again\necho "$1" >>.git/seen\n';
+  const repo = Repo.create(task(A)).write({ '.git/hooks/pre-commit': executable(hook) });
+  repo.guard('install');
+  expectGuarded(repo);
+  expect(repo.read('.git/seen')).toBe('--again\n--again\n');
+});
+
+test('a hook that commits in another repository does not switch off the check there', () => {
+  const other = Repo.create(task(A));
+  other.guard('install');
+  const hook = `#!/bin/sh\nunset GIT_INDEX_FILE\ngit -C '${other.stage(BROKEN).path}' commit --message=change\n`;
+  const repo = Repo.create(task(A)).write({ '.git/hooks/pre-commit': executable(hook) });
+  repo.guard('install');
+  expect(commit(repo.stage({ code: '' })).stderr).toContain('[syntax]');
+});
+
+test.runIf(POSIX && process.getuid() !== 0)('an unwritable hooks folder gives one line, and changes nothing', () => {
+  const repo = Repo.create(task(A));
+  chmodSync(repo.at('.git/hooks'), 0o555);
+  const before = repo.state();
+  expect(repo.guard('install')).toMatchObject({ code: 2, stderr: expect.stringMatching(/^[^\n]*permission[^\n]*\n$/) });
+  expect(repo.state()).toEqual(before);
+  chmodSync(repo.at('.git/hooks'), 0o755);
+});
+
+describe('--check', () => {
+  const prefixed = (line) => (repo) => {
+    const text = repo.read('.git/hooks/pre-commit').replace('\n', `\n${line}\n`);
+    repo.write({ '.git/hooks/pre-commit': executable(text) });
+  };
+
+  test.each([
+    [
+      'a hook was replaced',
+      (repo) => repo.write({ '.git/hooks/pre-push': executable('#!/bin/sh\n') }),
+      'pre-push hook',
+    ],
+    ['core.hooksPath was set', (repo) => repo.git('config', 'core.hooksPath', 'hooks'), 'pre-commit hook'],
+    ['the copy is gone', (repo) => repo.write({ '.git/continuation-guard': null }), 'cannot find the tool'],
+    [
+      'the copy is damaged',
+      (repo) => repo.write({ '.git/continuation-guard/package/dist/cli/index.js': '(' }),
+      'cannot run the tool',
+    ],
+    ...(POSIX
+      ? [['a hook is not executable', (repo) => chmodSync(repo.at('.git/hooks/pre-push'), 0o644), 'chmod']]
+      : []),
+  ])('says that %s, changes nothing, and install mends it', (_name, spoil, cause) => {
+    const repo = Repo.create(task(A));
+    repo.guard('install');
+    spoil(repo);
+    const before = repo.state();
+    expect(repo.guard('install', '--check')).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });
+    expect(repo.state()).toEqual(before);
+    repo.guard('install');
+    expect(repo.guard('install', '--check').code).toBe(0);
+  });
+
+  test.each([
+    ['exits before our block', prefixed('exit 0'), 'Move the block'],
+    ...(POSIX ? [['is switched off', (repo) => repo.git('config', 'core.hooksPath', '/dev/null'), 'Unset it']] : []),
+  ])('fails when a hook %s', (_name, spoil, remedy) => {
+    const repo = Repo.create(task(A));
+    repo.guard('install');
+    spoil(repo);
+    expect(repo.guard('install', '--check')).toMatchObject({ code: 1, stderr: expect.stringContaining(remedy) });
+  });
+
+  test.runIf(POSIX)('fails for a client without Node', () => {
+    const repo = Repo.create(task(A));
+    repo.guard('install');
+    expect(repo.guard('install', '--check', withoutNode()).stderr).toContain('continuation-guard.node');
+  });
 });

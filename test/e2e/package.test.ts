@@ -1,16 +1,14 @@
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { commit, publish } from '../support/hooks.ts';
-import { mustRun, npm, POSIX, PROJECT, run, temporary } from '../support/process.ts';
+import { addWorktree, commit, expectGuarded, publish, tool } from '../support/hooks.ts';
+import { npm, POSIX, PROJECT, run, temporary } from '../support/process.ts';
 import { FAKE_TOKEN, sidecar, sidecarPath, task } from '../support/records.ts';
 import { Folder, Repo, symlink } from '../support/repo.ts';
 
 const A = 'TASK-001-a';
 const INSTALLED = 'node_modules/continuation-guard';
-const tool = (path, args, repo) =>
-  mustRun(process.execPath, [join(PROJECT, 'node_modules', path), ...args], { cwd: repo.path });
 const sources = {};
 
 beforeAll(() => {
@@ -70,6 +68,34 @@ describe.each(['tarball', 'Git URL'])('installed from a %s', (source) => {
     if (POSIX)
       expect(commit(repo.stage({ [sidecarPath(A)]: symlink('plan.md') })).output).toContain('[not-regular-file]');
   });
+});
+
+const PACKAGE_MANAGERS = {
+  npm: [
+    'prepare',
+    (repo) => npm(['install', '--offline', '--ignore-scripts=false', '--cache', temporary()], repo.path),
+  ],
+  pnpm: ['prepare', (repo) => tool('pnpm/bin/pnpm.cjs', ['install', '--offline', '--store-dir', temporary()], repo)],
+  "Yarn's Plug'n'Play": [
+    'postinstall',
+    (repo) => {
+      const env = { YARN_ENABLE_NETWORK: '0', YARN_ENABLE_TELEMETRY: '0', YARN_GLOBAL_FOLDER: temporary() };
+      tool('@yarnpkg/cli-dist/bin/yarn.js', ['install'], repo.write({ 'yarn.lock': '' }), env);
+      expect(existsSync(repo.at('.pnp.cjs'))).toBe(true);
+    },
+  ],
+};
+
+test.each(Object.keys(PACKAGE_MANAGERS))('with %s, a script in package.json guards every worktree', (name) => {
+  const [script, installDependencies] = PACKAGE_MANAGERS[name];
+  const manifest = {
+    scripts: { [script]: 'continuation-guard install || exit 0' },
+    devDependencies: { 'continuation-guard': `file:${sources.tarball.replaceAll('\\', '/')}` },
+  };
+  const repo = Repo.create({ ...task(A), 'package.json': JSON.stringify(manifest), '.gitignore': 'node_modules\n' });
+  installDependencies(repo);
+  expectGuarded(repo);
+  expectGuarded(addWorktree(repo));
 });
 
 test('it has no dependencies or install scripts, and carries the licences of what it bundles', () => {

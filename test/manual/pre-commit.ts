@@ -1,4 +1,4 @@
-// npm run test:pre-commit: real commits and pushes under the pre-commit framework, which must be on the PATH.
+// npm run test:pre-commit: real commits and pushes under the pre-commit framework. It needs 3.2 or later on the PATH.
 import assert from 'node:assert/strict';
 import { commit, publish } from '../support/hooks.ts';
 import { blocks, page } from '../support/manual.ts';
@@ -33,7 +33,7 @@ for (const [name, configure] of Object.entries(SETUPS)) {
 
   expectResult(commit(repo.stage({ [sidecarPath(TASK)]: '{' })), false, /\[syntax\]/);
   expectResult(commit(repo.stage(sidecar(TASK, { consumed: 2 }))), true, /Passed/);
-  expectResult(repo.tryGit('push'), true, /Passed/);
+  expectResult(repo.tryGit('push'), true, /main -> main/);
 
   repo.branch('broken').commit({ [sidecarPath('TASK-002')]: '{}' });
   expectResult(repo.tryGit('push', 'origin', 'broken'), false, /\[schema\]/);

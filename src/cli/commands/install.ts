@@ -2,27 +2,36 @@ import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { withRepository } from '../../git/repository.js';
-import * as hooks from '../../install/install.js';
+import { type InstallOptions, install } from '../../install/install.js';
+import { verifyInstallation } from '../../install/verify.js';
 import { printable } from '../../report/printable.js';
 import { addCommand, type ExitCode, exitWith } from '../command.js';
-import { print } from '../terminal.js';
+import { print, tell } from '../terminal.js';
 
 export function register(program: Command): void {
-  const shared = new Option('--shared', 'allow changes to a hooks folder outside the repository');
+  const check = new Option('--check', 'change nothing, and say whether a commit and a push here would be checked');
   addCommand(
     program,
     'install',
-    'Set up the Git hooks. Existing hooks keep running.',
+    'Set up the Git hooks and the merge driver. Existing hooks keep running.',
     'install --workflow OWNER/continuation-guard@v1',
   )
     .option('--workflow <owner/repo@ref>', 'also write a workflow that uses the action from there')
-    .addOption(shared)
-    .action(exitWith(install));
+    .option('--shared', 'allow changes to a hooks folder outside the repository')
+    .addOption(check.conflicts('workflow'))
+    .action(exitWith((options: InstallOptions & { check?: boolean }) => (options.check ? verify() : setUp(options))));
 }
 
-async function install(options: hooks.InstallOptions): Promise<ExitCode> {
+async function setUp(options: InstallOptions): Promise<ExitCode> {
   // The running script is dist/cli/index.js, perhaps by way of npm's symlink.
   const source = resolve(realpathSync(process.argv[1] as string), '../../..');
-  print((await withRepository(undefined, (repo) => hooks.install(repo, source, options))).map(printable));
+  print((await withRepository(undefined, (repo) => install(repo, source, options))).map(printable));
   return 0;
+}
+
+async function verify(): Promise<ExitCode> {
+  const problem = await withRepository(undefined, verifyInstallation);
+  if (problem) tell(problem);
+  else print(['Commits and pushes in this worktree are checked.']);
+  return problem ? 1 : 0;
 }

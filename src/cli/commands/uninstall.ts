@@ -7,7 +7,12 @@ import { print } from '../terminal.js';
 
 export function register(program: Command): void {
   const shared = new Option('--shared', 'allow changes to a hooks folder outside the repository');
-  addCommand(program, 'uninstall', 'Remove the Git hooks, and restore what was there.', 'uninstall')
+  addCommand(
+    program,
+    'uninstall',
+    'Remove the Git hooks and the merge driver, and restore what was there.',
+    'uninstall',
+  )
     .addOption(shared)
     .action(exitWith(uninstall));
 }

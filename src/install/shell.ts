@@ -1,0 +1,94 @@
+// The shell code that goes into users' hooks and configuration. It outlives this package: it gets committed, copied
+// and renamed, and it runs in clones that lack the tool. So it needs no file beside it and holds no path of this machine.
+
+export const HOOKS = ['pre-commit', 'pre-merge-commit', 'pre-push'] as const;
+export type Hook = (typeof HOOKS)[number];
+
+export const DEPENDENCY = 'node_modules/continuation-guard';
+/** The folder in the Git directory that holds everything of ours. */
+export const HOME = 'continuation-guard';
+export const COPY = `${HOME}/package`;
+/** The hooks that a new worktree gets until husky is set up there. */
+export const WORKTREE_HOOKS = `${HOME}/worktree-hooks`;
+export const GIT_DIRECTORY = '"$(git rev-parse --git-common-dir)"';
+
+const SIDECARS = "':/*.wep/*continuation.json'";
+const NOT_INSTALLED =
+  'continuation-guard: A record cannot be checked, because the tool is not installed in this clone. Install the dependencies, then run continuation-guard install.';
+
+/** Git LFS uploads from its own pre-push hook, which it installs only where there is none. This stands in for it. */
+export function lfsStandIn(hook: string): string {
+  const isInUse = `(ls ${GIT_DIRECTORY}/lfs/objects/* || git config lfs.storage) >/dev/null 2>&1`;
+  return `if ${isInUse}; then git lfs ${hook} "$@"; fi`;
+}
+
+export function shellWord(text: string): string {
+  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/**
+ * Commands that set `$guard` to the path of one of the package's files: in `firstChoice` if it is there, and otherwise
+ * in the Git directory's copy. The caller tests whether that exists. They must run at the top of the working tree.
+ */
+export function findInPackage(file: string, firstChoice: string = DEPENDENCY): string[] {
+  return [`guard=${firstChoice}/${file}`, `[ -f "$guard" ] || guard=${GIT_DIRECTORY}/${COPY}/${file}`];
+}
+
+/** Commands that run a hook's check. Without the tool, they refuse only a commit or a push that holds a sidecar. */
+export function runCheck(hook: Hook, firstChoice?: string): string[] {
+  const hasNoSidecar =
+    hook === 'pre-push'
+      ? `[ -z "$(awk 'NF { print $(NF-2); print "^" $NF }' | git rev-list -1 --full-history --ignore-missing --stdin --not --remotes -- ${SIDECARS})" ]`
+      : `git diff --cached --quiet -- ${SIDECARS}`;
+  return [
+    ...findInPackage(`hooks/${hook}`, firstChoice),
+    'if [ -f "$guard" ]; then sh "$guard" || exit',
+    `elif ! ${hasNoSidecar}`,
+    `then echo "${NOT_INSTALLED}" >&2; exit 1; fi`,
+  ];
+}
+
+/**
+ * The block for a hook file. `runRest` is a command that runs the file again, so that the user's part goes first: it
+ * may change what is staged. That part keeps its name, folder and arguments, and may end in `exit` or `exec`.
+ */
+export function checkBlock(hook: Hook, firstChoice: string | undefined, runRest: string | undefined): string[] {
+  const check = runCheck(hook, firstChoice);
+  // The variable lets a hook that starts itself again pass the block, but not the hook of another repository.
+  const mark = `"${hook === 'pre-push' ? 'push' : 'commit'} $PWD"`;
+  const isFirstRun = `[ "\${CONTINUATION_GUARD_ACTIVE-}" != ${mark} ]`;
+  if (hook !== 'pre-push') {
+    const body = runRest ? [`CONTINUATION_GUARD_ACTIVE=${mark} ${runRest} || exit`, ...check, 'exit 0'] : check;
+    return [`if ${isFirstRun}; then`, ...indent(body), 'fi'];
+  }
+  // A push is checked first, and the rest of the file then gets the same stdin.
+  return [
+    `if ${isFirstRun} && guard_refs=$(cat) && [ -n "$guard_refs" ]; then`,
+    ...indent([`export CONTINUATION_GUARD_ACTIVE=${mark}`, `printf '%s\\n' "$guard_refs" | (`, ...indent(check)]),
+    ...indent([') || exit', 'exec <<END']),
+    '$guard_refs',
+    'END',
+    'fi',
+  ];
+}
+
+/**
+ * The block for post-checkout. `git worktree add` runs the old worktree's hook inside the new one, with zeros for the
+ * earlier commit. husky's generated folder is not there yet, so the block fills it with hooks that run only our checks.
+ */
+export function newWorktreeBlock(): string[] {
+  return [
+    `case \${1-} in *[!0]*) ;; *)`,
+    ...indent([
+      `guard_from=${GIT_DIRECTORY}/${WORKTREE_HOOKS} guard_to=$(git rev-parse --git-path hooks)`,
+      `if [ -d "$guard_from" ] && [ "\${guard_to##*/}" = _ ] && [ ! -e "$guard_to/.gitignore" ]; then`,
+      '  mkdir -p "$guard_to" && cp -R "$guard_from/." "$guard_to" || :',
+      'fi ;;',
+    ]),
+    'esac',
+  ];
+}
+
+function indent(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}

@@ -1,0 +1,110 @@
+// install --check. It follows the way from Git to our check by reading files, since running a hook would also run
+// the user's part of it. Each function returns the cause and the remedy, or undefined if all is well.
+
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { readSetting } from '../git/clone-settings.js';
+import type { Repository } from '../git/repository.js';
+import { activeLines, splitAtBlock } from './block.js';
+import { filesWithBlock, isEnabled } from './hook-files.js';
+import { findHooksFolders, firstChoiceOf, type HooksFolder, isPackageFolder } from './hooks-folder.js';
+import { isHuskySetUp } from './husky.js';
+import { callsCheck, findManager, isConfigured, isPreCommitScript, type Manager } from './managers.js';
+import { COPY, HOOKS, type Hook } from './shell.js';
+import { textOf } from './transaction.js';
+
+const RUN_INSTALL = 'Run continuation-guard install.';
+
+/** Says why a commit or a push in this worktree would not be checked. */
+export async function verifyInstallation(repo: Repository): Promise<string | undefined> {
+  const [folder] = await findHooksFolders(repo);
+  return findObstacle(folder) ?? (await findToolFault(repo, folder));
+}
+
+/** Says why Git would not reach our check from one of a worktree's hooks. */
+export function findObstacle(folder: HooksFolder): string | undefined {
+  if (statSync(folder.path, { throwIfNoEntry: false })?.isDirectory() === false) {
+    return `core.hooksPath is ${folder.path}, which switches hooks off. Unset it with git config.`;
+  }
+  const manager = folder.generated ? undefined : findManager(folder.worktree);
+  return HOOKS.map((hook) => findHookObstacle(folder, manager, hook)).find(Boolean);
+}
+
+function findHookObstacle(folder: HooksFolder, manager: Manager | undefined, hook: Hook): string | undefined {
+  const path = join(folder.generated ?? folder.path, hook);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  const text = stats?.isFile() ? readFileSync(path, 'latin1') : '';
+  if (stats && !isEnabled(stats)) return `Git ignores ${path}, because it is not executable. Run chmod +x on it.`;
+  if (isPackageFolder(folder)) return undefined;
+
+  if (manager && text.includes(manager.signature)) {
+    if (isPreCommitScript(text) && runsCheck(`${path}.legacy`, hook)) return undefined;
+    if (!isConfigured(manager, hook)) return `${manager.file} lacks our present lines for ${hook}. ${RUN_INSTALL}`;
+    const isStale = manager.name === 'simple-git-hooks' && !callsCheck(text, hook);
+    return isStale ? `${path} is out of date. Run ${manager.activate}.` : switchedOff(manager.offSwitch);
+  }
+  if (runsCheck(path, hook) || chainsToCheck(folder, text, hook)) return undefined;
+  if (stats && folder.generated && isHuskySetUp(folder.generated) && runsCheck(join(folder.path, hook), hook)) {
+    return switchedOff('HUSKY=0');
+  }
+  const scripts = [path, join(folder.path, hook)];
+  const stuck = scripts.find((script) => endsBeforeBlock(textOf(script)));
+  if (stuck) return `${stuck} ends before our block. Move the block to the top.`;
+  if (manager && !manager.ownHooks.includes(hook) && isConfigured(manager, hook)) {
+    return `${manager.name} has not set up the ${hook} hook. Run ${manager.activate}.`;
+  }
+  return `The ${hook} hook does not run continuation-guard. ${RUN_INSTALL}`;
+}
+
+/** Whether a script gets to our check. */
+function runsCheck(path: string, hook: Hook): boolean {
+  const text = existsSync(path) ? readFileSync(path, 'latin1') : '';
+  const { block } = splitAtBlock(text);
+  if (!block) return callsCheck(text, hook);
+  // The shell cannot read a block with CRLF.
+  if (block.includes('\r') || endsBeforeBlock(text)) return false;
+  // The block of version 1.0 needs a script beside it.
+  return callsCheck(block, hook) || existsSync(join(path, '../continuation-guard.sh'));
+}
+
+function endsBeforeBlock(text: string): boolean {
+  return /^(?:exit\b|exec +[^\d<> ])/m.test(splitAtBlock(text).before);
+}
+
+/** Whether another tool renamed our hook, for example to `pre-commit.old`, and its own script has that ending. */
+function chainsToCheck({ path: folder }: HooksFolder, text: string, hook: Hook): boolean {
+  const commands = activeLines(text).join('\n');
+  return filesWithBlock(folder).some((path) => {
+    const [name = ''] = path.slice(folder.length + 1).split(/[/\\]/);
+    return (
+      name.startsWith(hook) && name !== hook && commands.includes(name.slice(hook.length)) && runsCheck(path, hook)
+    );
+  });
+}
+
+function switchedOff(setting: string): string | undefined {
+  const [name = '', value = ''] = setting.split('=');
+  return process.env[name]?.split(',').includes(value)
+    ? `${setting} switches the hooks off. Unset ${name}.`
+    : undefined;
+}
+
+/** Starts the tool as the hooks would. */
+async function findToolFault(repo: Repository, folder: HooksFolder): Promise<string | undefined> {
+  const places = isPackageFolder(folder)
+    ? [join(folder.path, '..')]
+    : [firstChoiceOf(folder).path, join(repo.location.commonFolder, COPY)];
+  const root = places.find((place) => existsSync(join(place, 'hooks/pre-commit')));
+  if (!root) return `The hooks cannot find the tool. ${RUN_INSTALL}`;
+
+  for (const node of [await readSetting(repo, 'continuation-guard.node'), 'node']) {
+    const result =
+      node && spawnSync(node, [join(root, 'dist/cli/index.js'), 'hook', '--help'], { cwd: folder.worktree });
+    if (!result || result.error) continue;
+    if (result.status === 0) return undefined;
+    const reason = /^continuation-guard: (.*)/.exec(String(result.stderr))?.[1];
+    return `${node} cannot run the tool in ${root}. ${reason ?? `Install the package again. ${RUN_INSTALL}`}`;
+  }
+  return 'node is not on the PATH. Run: git config continuation-guard.node "$(node -p process.execPath)"';
+}
