@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { messageOf } from '../base/guard-error.js';
+import { GuardError, messageOf } from '../base/guard-error.js';
 import { type CommandTable, registerNamed, withExample } from './command.js';
 import { tell } from './terminal.js';
 import { VERSION } from './version.js';
@@ -19,7 +19,11 @@ const COMMANDS: CommandTable = {
   hook: () => import('./commands/hook.js'),
 };
 
+/** This must agree with `engines` in package.json. */
+const OLDEST_NODE = [20, 12] as const;
+
 async function main(): Promise<void> {
+  requireSupportedNode();
   const program = new Command('continuation-guard')
     .description("Validates coding agents' continuation records, and tells whether a review is still current.")
     .version(VERSION)
@@ -30,6 +34,14 @@ async function main(): Promise<void> {
 
   await registerNamed(program, COMMANDS, process.argv.slice(2));
   await program.parseAsync();
+}
+
+function requireSupportedNode(): void {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  if ((major - OLDEST_NODE[0] || minor - OLDEST_NODE[1]) >= 0) return;
+  throw new GuardError(
+    `${process.execPath} is Node ${major}.${minor}, which is too old. Use Node ${OLDEST_NODE.join('.')} or later.`,
+  );
 }
 
 function tellUsageError(text: string): void {

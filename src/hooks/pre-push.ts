@@ -1,13 +1,12 @@
 import { GuardError } from '../base/guard-error.js';
 import { checkTree } from '../check/check-tree.js';
-import { forkPoint, LocalHistory } from '../git/history.js';
 import { isCommitId, isZeroId } from '../git/ids.js';
-import { pushedCommit, unpublishedCommits } from '../git/published.js';
+import { commitsTouching, latestOf, peelToCommits, unpublishedCommits } from '../git/published.js';
 import type { Repository } from '../git/repository.js';
 import { CommitTree } from '../git/trees.js';
 import { versionsIn } from '../git/versions.js';
 import type { Finding } from '../rules/registry.js';
-import { SIDECAR_PATHSPECS } from '../tasks/paths.js';
+import { RECORD_PATHSPECS, SIDECAR_PATHSPECS } from '../tasks/paths.js';
 
 /** One ref that a push would move. */
 export interface Update {
@@ -29,51 +28,86 @@ export function parseUpdates(text: string): Update[] {
   });
 }
 
-/** The findings of each pushed ref: in its tip's changed sidecars, and secrets in the versions before. */
-export async function checkPush(
-  repo: Repository,
-  remote: string,
-  updates: readonly Update[],
-): Promise<Map<string, Finding[]>> {
-  const pushed = updates.filter(({ local }) => !isZeroId(local));
-  // A tip that someone else pushed, and that was never fetched, is not here.
-  const previous = await Promise.all(
-    pushed.map((update) => (isZeroId(update.remote) ? undefined : repo.findCommit(update.remote))),
-  );
+/** What a commit would publish. Commits that differ only in code have the same source, and share its check. */
+interface Publication {
+  /** The latest unpublished commit that can have changed a record. It is undefined if there is none. */
+  source: string | undefined;
+  /** The published commits that the unpublished ones build on. */
+  bases: ReadonlySet<string>;
+}
+
+/**
+ * Checks what a push would publish for the first time: the sidecars that each tip changes, and the earlier versions
+ * for credentials. The history is read once, so an earlier version is reported under the first ref that has it.
+ */
+export async function checkPush(repo: Repository, updates: readonly Update[]): Promise<Map<string, Finding[]>> {
   const results = new Map<string, Finding[]>();
-  for (const [index, { ref, local }] of pushed.entries()) {
-    const tip = await pushedCommit(repo, local);
-    if (!tip) continue;
-    const remoteTips = previous.filter((id) => id !== undefined);
-    const [earlierVersions, parents] = await Promise.all([
-      unpublishedCommits(repo, tip, remote, remoteTips).then((commits) => versionsIn(repo, commits, SIDECAR_PATHSPECS)),
-      comparisonCommits(repo, remote, tip, previous[index]),
-    ]);
-    const { findings } = await checkTree(new CommitTree(repo, tip), { parents, earlierVersions, onlyChanged: true });
+  const pushed = updates.filter(({ local }) => !isZeroId(local));
+  if (pushed.length === 0) return results;
+  const locals = pushed.map(({ local }) => local);
+  const remoteTips = updates.map(({ remote }) => remote).filter((id) => !isZeroId(id));
+  const [tips, parentsOf] = await Promise.all([
+    peelToCommits(repo, locals),
+    unpublishedCommits(repo, locals, remoteTips),
+  ]);
+  const commits = [...parentsOf.keys()];
+  const [touching, versions] = await Promise.all([
+    commitsTouching(repo, commits, RECORD_PATHSPECS),
+    versionsIn(repo, commits, SIDECAR_PATHSPECS),
+  ]);
+  const publications = publicationsOf(parentsOf, touching);
+
+  const unsearched = new Map(parentsOf);
+  const checked = new Map<string, Finding[]>();
+  // One check runs at a time, which bounds the number of processes.
+  for (const { ref, local } of pushed) {
+    const tip = tips.get(local) ?? '';
+    const { source, bases = [] } = publications.get(tip) ?? {};
+    if (!source) continue;
+    const shared = checked.get(source) ?? checked.get(`tip ${tip}`);
+    if (shared) {
+      results.set(ref, shared);
+      continue;
+    }
+    const history = takeAncestors(unsearched, tip);
+    const { findings, sidecars } = await checkTree(new CommitTree(repo, tip), {
+      parents: await latestOf(repo, [...bases]),
+      earlierVersions: versions.filter(({ commit }) => history.has(commit)),
+      onlyChanged: true,
+    });
+    // A completed run is held against the code, so its result is true of this tip alone.
+    const dependsOnCode = sidecars.some(({ executionState }) => executionState === 'completed');
+    checked.set(dependsOnCode ? `tip ${tip}` : source, findings);
     results.set(ref, findings);
   }
   return results;
 }
 
-/** What the branch has since taken in from the default one is not its own change, as in any merge. */
-async function comparisonCommits(
-  repo: Repository,
-  remote: string,
-  tip: string,
-  previous: string | undefined,
-): Promise<string[]> {
-  const fork = await leftDefaultBranch(repo, remote, tip);
-  if (!previous) return fork ? [fork] : [];
-  const hasTakenIn =
-    fork && fork !== tip && fork !== previous && !(await new LocalHistory(repo).isAncestor(fork, previous));
-  return hasTakenIn ? [previous, fork] : [previous];
+/** `parentsOf` must list parents before their children. */
+function publicationsOf(
+  parentsOf: ReadonlyMap<string, readonly string[]>,
+  touching: ReadonlySet<string>,
+): Map<string, Publication> {
+  const publications = new Map<string, Publication>();
+  for (const [commit, parents] of parentsOf) {
+    const earlier = parents.map((id) => publications.get(id) ?? { source: undefined, bases: new Set([id]) });
+    const sources = new Set(earlier.flatMap(({ source }) => source ?? []));
+    const [inherited] = sources;
+    publications.set(commit, {
+      source: touching.has(commit) || sources.size > 1 ? commit : inherited,
+      bases:
+        earlier.length === 1 && earlier[0] ? earlier[0].bases : new Set(earlier.flatMap(({ bases }) => [...bases])),
+    });
+  }
+  return publications;
 }
 
-async function leftDefaultBranch(repo: Repository, remote: string, tip: string): Promise<string | undefined> {
-  // Only a clone records the remote's HEAD.
-  const tips = await Promise.all(
-    ['HEAD', 'main', 'master'].map((name) => repo.findCommit(`refs/remotes/${remote}/${name}`)),
-  );
-  const base = tips.find(Boolean);
-  return base && forkPoint(repo, base, tip);
+/** Removes a commit and its ancestors from the graph, and returns those that were in it. */
+function takeAncestors(graph: Map<string, readonly string[]>, tip: string): Set<string> {
+  const taken = new Set(graph.has(tip) ? [tip] : []);
+  for (const commit of taken) {
+    for (const parent of graph.get(commit) ?? []) if (graph.has(parent)) taken.add(parent);
+    graph.delete(commit);
+  }
+  return taken;
 }

@@ -22,6 +22,7 @@ export interface HooksFolder {
 
 /** The hooks folder of each worktree, starting with the present one. */
 export async function findHooksFolders(repo: Repository): Promise<[HooksFolder, ...HooksFolder[]]> {
+  await repo.requireSupportedGit();
   const worktrees = await listWorktrees(repo);
   const folders: HooksFolder[] = [];
   for (const worktree of worktrees) {

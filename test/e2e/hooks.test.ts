@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { commit, hooked, publish, withoutNode } from '../support/hooks.ts';
-import { POSIX } from '../support/process.ts';
+import { GIT, mustRun, POSIX, run } from '../support/process.ts';
 import { documents, FAKE_TOKEN, folderPath, sidecar, sidecarPath, task } from '../support/records.ts';
 import { Repo } from '../support/repo.ts';
+import { spyOnGit } from '../support/spy.ts';
 
 const [A, B] = ['TASK-001-a', 'TASK-002-b'];
 const broken = (folder) => ({ [sidecarPath(folder)]: '{"progress": ["PRIVATE"],}' });
@@ -142,7 +143,7 @@ describe('pre-push', () => {
     expect(push(repo.write(broken(A)))).toMatchObject(SILENT);
   });
 
-  test('holds a new branch against the default one, and lets deletions through', () => {
+  test('holds a new branch against the commit it starts from, and lets deletions through', () => {
     const { repo } = published({ ...task(A), ...broken(B) });
     repo.branch('feature').commit(updated(A));
     expect(push(repo, 'feature')).toMatchObject(SILENT);
@@ -163,6 +164,56 @@ describe('pre-push', () => {
     const { stderr } = push(repo, 'good', 'bad', 'v1', 'blob', 'bad@{0 seconds ago}:refs/heads/odd');
     expect(stderr.match(/\S+(?= refused)/g).sort()).toEqual(['refs/heads/bad', 'refs/heads/odd', 'refs/tags/v1']);
     expect(push(repo, 'good', 'blob')).toMatchObject(SILENT);
+  });
+
+  test.each([
+    ['a branch off develop', (repo) => push(repo, 'feature')],
+    ['a tag', (repo) => push(repo, 'v1')],
+    ['a fork that is behind', (repo, fork) => repo.tryGit('push', '--quiet', fork.path, 'feature', 'feature:main')],
+  ])('does not blame %s for what a remote already has', (_name, send) => {
+    const { repo, origin } = published();
+    const fork = Repo.clone(origin.path, '--bare');
+    repo.branch('develop').commit({ ...broken(B), ...sidecar(A, { progress: [FAKE_TOKEN] }) });
+    push(repo, '--no-verify', 'develop');
+    repo.branch('feature');
+    for (const files of [{ code: '' }, task('TASK-003-c')]) {
+      repo.commit(files);
+      repo.git('tag', '--force', '--message=release', 'v1');
+      expect(send(repo, fork)).toMatchObject(SILENT);
+      push(repo, ':v1');
+    }
+    repo.commit(broken('TASK-003-c'));
+    repo.git('tag', '--force', 'v1');
+    expect(send(repo, fork)).toMatchObject(refused());
+  });
+
+  test('finds a credential that a merged branch added and removed, behind commits of code', () => {
+    const { repo } = published();
+    repo.branch('side').commit(sidecar(A, { progress: [FAKE_TOKEN] }));
+    repo.commit(sidecar(A));
+    repo.branch('feature', 'main').commit({ code: '' });
+    repo.git('merge', '--no-edit', 'side');
+    repo.commit({ code: 'more' });
+    expect(push(repo, 'feature')).toMatchObject(refused('[secret]'));
+  });
+
+  test.runIf(POSIX)('starts no more processes for 400 refs on one history than for one', () => {
+    const { repo } = published();
+    repo.commit(broken(A));
+    const script = Array.from({ length: 400 }, (_, index) => {
+      const from = index === 0 ? repo.head : `refs/heads/b${index - 1}`;
+      return `commit refs/heads/b${index}\ncommitter T <t@example.invalid> ${index} +0000\ndata 0\nfrom ${from}\n`;
+    });
+    mustRun(GIT, ['fast-import', '--quiet'], { cwd: repo.path, input: script.join('\n') });
+    const updates = repo.git('for-each-ref', `--format=x %(objectname) %(refname) ${'0'.repeat(40)}`, 'refs/heads/b*');
+    const [few, many] = [updates.split('\n')[0], updates].map((input) => {
+      const spy = spyOnGit();
+      expect(repo.guard('hook', 'pre-push', { input, env: spy.env })).toMatchObject(refused());
+      return spy.calls().length;
+    });
+    expect(many).toBe(few);
+    const { stderr } = run('sh', ['-c', 'ulimit -n 256; git push --all origin'], { cwd: repo.path });
+    expect(stderr.match(/refused/g)).toHaveLength(401);
   });
 
   test('copes with a remote tip that was never fetched', () => {

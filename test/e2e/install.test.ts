@@ -15,6 +15,11 @@ import {
 import { HOOKS, POSIX, PROJECT, run, temporary } from '../support/process.ts';
 import { sidecar, sidecarPath, task } from '../support/records.ts';
 import { executable, Folder, Repo, symlink } from '../support/repo.ts';
+import { replaceInGit } from '../support/spy.ts';
+
+const OLD_NODE = new Folder()
+  .write({ 'old.cjs': "Object.defineProperty(process.versions, 'node', { value: '18.20.8' });" })
+  .at('old.cjs');
 
 const NOTE = 'echo "$(basename "$0") $# $(cat | wc -l | tr -d " ") $(cat "$(dirname "$0")/beside")" >>.git/seen';
 const SHELL = `#!/bin/sh\n${NOTE}\nexec test ! -e .git/fail\n`;
@@ -263,6 +268,17 @@ test.runIf(POSIX && process.getuid() !== 0)('an unwritable hooks folder gives on
   expect(repo.guard('install')).toMatchObject({ code: 2, stderr: expect.stringMatching(/^[^\n]*permission[^\n]*\n$/) });
   expect(repo.state()).toEqual(before);
   chmodSync(repo.at('.git/hooks'), 0o755);
+});
+
+test.each([
+  ['Node', () => ({ NODE_OPTIONS: `--require ${JSON.stringify(OLD_NODE)}` }), 'Use Node 20.12 or later.'],
+  ...(POSIX ? [['Git', () => replaceInGit('version', 'echo git version 2.30.2'), 'Install Git 2.38 or later.']] : []),
+])('a %s that is too old gives one line, and changes nothing', (_name, environment, remedy) => {
+  const repo = Repo.create(task(A));
+  const before = repo.state();
+  const { code, output } = repo.guard('install', { env: environment() });
+  expect([code, output.split('\n')]).toEqual([2, [expect.stringContaining(remedy), '']]);
+  expect(repo.state()).toEqual(before);
 });
 
 describe('--check', () => {

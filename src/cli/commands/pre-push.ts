@@ -13,16 +13,16 @@ export function register(hook: Command): void {
     "Check the refs on stdin, in the form that Git's pre-push hook gets.",
     'hook pre-push origin',
   )
-    .argument('[remote]', "the remote's name")
+    .argument('[remote]', 'not used')
     .argument('[url]', 'not used')
     .action(exitWith(run));
 }
 
-function run(remote: string | undefined): Promise<ExitCode> {
+function run(): Promise<ExitCode> {
   return withRepository(undefined, async (repo) => {
     const updates =
       (await fromPreCommitFramework(repo)) ?? parseUpdates(process.stdin.isTTY ? '' : await text(process.stdin));
-    const results = await checkPush(repo, remote ?? process.env.PRE_COMMIT_REMOTE_NAME ?? 'origin', updates);
+    const results = await checkPush(repo, updates);
     let code: ExitCode = 0;
     for (const [ref, findings] of results) {
       printFindings(findings, repo.location.top);
