@@ -7,7 +7,7 @@ import { couldBeSecret, looksLikeToken, looksSecret } from './values.js';
 const PASSWORD = 'pass(?:word|wd|phrase|code)';
 const KEY_PURPOSE = 'api|app|access|account|secret|private|signing|encryption|master|licen[cs]e|auth|subscription';
 /** A name says that its value is secret by how it ends: `DB_PASSWORD` does, and `PASSWORD_FILE` does not. */
-const SECRET_NAME = String.raw`(?:${PASSWORD}|[_-](?:pass|pwd?|pat|auth)|\bpwd|secret|token|credentials?|(?:${KEY_PURPOSE})[ _-]?key)(?:_(?:base|value|prod|production|live|staging|dev|\d))?`;
+const SECRET_NAME = String.raw`(?:${PASSWORD}|[_-](?:pass|pwd?|pat|auth)|\bpwd?|secret|token|credentials?|(?:${KEY_PURPOSE})[ _-]?key)(?:_(?:base|value|prod|production|live|staging|dev|\d))?`;
 /** A quoted string, or else one word. The value is only looked at, so that a name inside it is found as well. */
 const VALUE = String.raw`(?=(?:\\?["'\x60](?<quoted>(?![\s,.;:)])[^"'\x60\n]{1,256}?)\\?["'\x60]|["'\x60]?(?<word>[^\s"'\x60]{1,256})))`;
 const OTHER_ARGUMENTS = '(?:.{0,400}? )??';

@@ -34,11 +34,11 @@ const PUBLIC_LABEL =
 const DIGEST_LENGTHS = [32, 40, 56, 64, 96, 128];
 /** A vendor's prefix, such as `SK`, `dop_v1_` or `key-`. A digest follows ordinary words, as in `node-cache-`. */
 const TOKEN_PREFIX =
-  /^(?:[a-z]{2}|[a-z]{2,6}\d?_(?:[a-z]{1,4}\d?_)?|[\w-]*?(?:key|token|secret|\bsk|\bpat)[a-z]{0,3}-(?:[a-z\d]{1,4}-){0,2})$/i;
+  /^(?:[a-z]{2}|[a-z]{2,3}-|[a-z][a-z\d]{1,6}_(?:[a-z]{1,4}\d?_)?|[\w-]*?(?:key|token|secret|\bsk|\bpat)[a-z]{0,3}-(?:[a-z\d]{1,4}-){0,2})$/i;
 /** A UUID that is marked as a personal access token, and a key that ends with its data centre. */
 const MARKED_HEX = /^pat-[\w-]{0,8}[\da-f]{8}-[\da-f-]{27}$|^[\da-f]{32}-us\d/;
 const DIGEST_PREFIX =
-  /(?:^|[_-])(?:sha\d*|md5|hash|commit|rev|blob|tree|fix|revert|cache|te?mp|test|task|id|db|img|file|user)[_-]/i;
+  /(?:^|[_-])(?:sha\d*|md5|hash|commit|rev|blob|tree|git|fix|revert|pr|ci|dev|app|api|web|tag|old|new|main|cache|te?mp|test|task|id|db|img|file|user)[_-]/i;
 
 export function randomStrings(text: string): Match[] {
   const matches: Match[] = [];
