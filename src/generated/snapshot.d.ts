@@ -21,4 +21,7 @@ export interface SnapshotRecord {
   stamps: {
     [k: string]: string;
   };
+  viewFiles?: {
+    [k: string]: string;
+  };
 }

@@ -1,12 +1,10 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { GuardError } from '../base/guard-error.js';
 import { diskManifest, FOLDER, type Item, type Manifest } from '../digests/manifest.js';
 import { workspacePaths } from '../digests/workspace.js';
-import { readBounded, statOf } from '../files/disk.js';
+import { readBounded } from '../files/disk.js';
 import { FolderTree } from '../files/folder-tree.js';
 import type { Change, Entry } from '../files/tree.js';
-import type { SnapshotRecord } from '../generated/snapshot.js';
 import { LocalHistory } from '../git/history.js';
 import type { Repository } from '../git/repository.js';
 import { DOCUMENT_LIMIT } from '../json/load.js';
@@ -16,13 +14,16 @@ import { loadCatalog } from '../tasks/catalog.js';
 import { parseConfig } from '../tasks/config.js';
 import { CONFIG_PATH, RECORD_PATHSPECS } from '../tasks/paths.js';
 import { blockedPatternsOnDisk } from '../tasks/task.js';
-import { COPY_NAME, examine, readRecord, stampsOf, storeOf } from './store.js';
+import { openSnapshot } from './integrity.js';
+import { stampsOf, storeOf } from './store.js';
 
 /** A side's files by path from the repository root, each with all that tells it from another version. */
 type Files = Map<string, Entry & { isExecutable: boolean }>;
 
 export async function compareWithSnapshot(repo: Repository, snapshotId: string): Promise<Comparison> {
-  const { record, copy, files: before } = openIntact(repo, snapshotId);
+  const { record, copy, manifest } = await openSnapshot(storeOf(repo), snapshotId, {});
+  const executables = new Set(record.executables);
+  const before = filesOf(record.root, manifest, record.stamps, (path) => executables.has(path));
   const { root, taskId } = record;
   const live = join(repo.requireWorkingTree(), root, '.');
   const { readable, blocked } = await workspacePaths(repo, live, blockedPatternsOnDisk(live));
@@ -44,26 +45,6 @@ export async function compareWithSnapshot(repo: Repository, snapshotId: string):
   });
   const notes = root ? [`The snapshot covers ${root} only.`] : [];
   return { reviewed: snapshotId, head: WORKING_TREE, base: null, ...boundary, notes };
-}
-
-function openIntact(repo: Repository, snapshotId: string): { record: SnapshotRecord; copy: string; files: Files } {
-  const store = storeOf(repo);
-  const name = /^SNAPSHOT:([0-9a-f]{20})$/.exec(snapshotId)?.[1];
-  if (!name || !statOf(join(store, name))) {
-    throw new GuardError(`There is no ${snapshotId} in this working tree. It may have been pruned; take a new one.`);
-  }
-  const record = readRecord(store, name);
-  const copy = join(store, name, COPY_NAME);
-  if (record && statOf(copy)?.isDirectory()) {
-    const { manifest, digests, rootStamp } = examine(copy, record.missing, record.metadataPath);
-    if (rootStamp === record.rootStamp && isDeepStrictEqual(digests, record.digests)) {
-      const executables = new Set(record.executables);
-      return { record, copy, files: filesOf(record.root, manifest, record.stamps, (path) => executables.has(path)) };
-    }
-  }
-  throw new GuardError(
-    `${snapshotId} fails its integrity check: something wrote inside it. Take a new snapshot, and review that.`,
-  );
 }
 
 function filesOf(

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { contentDigest, diskManifest, type Manifest, workspaceDigest } from '../digests/manifest.js';
-import { namesIn, readBounded, statOf } from '../files/disk.js';
+import { GuardError } from '../base/guard-error.js';
+import { readBounded, statOf } from '../files/disk.js';
 import { Folders } from '../files/folders.js';
 import { digestOf } from '../files/hash.js';
 import { isSnapshotRecord, type SnapshotRecord } from '../generated/snapshot.js';
@@ -9,11 +9,13 @@ import { detachedEntries } from '../git/visible.js';
 import { load } from '../json/load.js';
 
 // A snapshot is a folder in the Git directory, where it cannot be committed:
-//   continuation-guard/snapshots/<20 hex digits>/snapshot.json   the record; the digits are of its digest
+//   continuation-guard/snapshots/<20 hex digits>/snapshot.json   the record, whose digest starts with the digits
 //   continuation-guard/snapshots/<20 hex digits>/files/          the copy
 
 export const RECORD_NAME = 'snapshot.json';
 export const COPY_NAME = 'files';
+/** A snapshot has a name with this prefix while it is being made or deleted. */
+export const DRAFT_PREFIX = '.draft-';
 const RECORD_LIMIT = 1 << 27;
 
 export function storeOf(repo: Repository): string {
@@ -24,7 +26,18 @@ export function nameFor(record: string | Buffer): string {
   return digestOf(record).slice('sha256:'.length).slice(0, 20);
 }
 
-/** Undefined unless the folder is a snapshot whose record is as it was written. */
+export function idOf(name: string): string {
+  return `SNAPSHOT:${name}`;
+}
+
+/** Returns the name of a snapshot's folder, and throws if the store has none with this ID. */
+export function findSnapshot(store: string, snapshotId: string): string {
+  const name = /^SNAPSHOT:([0-9a-f]{20})$/.exec(snapshotId)?.[1];
+  if (name && statOf(join(store, name))) return name;
+  throw new GuardError(`There is no ${snapshotId} in this working tree. It may have been pruned; take a new one.`);
+}
+
+/** Returns undefined unless the folder is a snapshot, and its record is as it was written. */
 export function readRecord(store: string, name: string): SnapshotRecord | undefined {
   if (!statOf(join(store, name))?.isDirectory()) return undefined;
   const path = join(store, name, RECORD_NAME);
@@ -32,28 +45,10 @@ export function readRecord(store: string, name: string): SnapshotRecord | undefi
   return typeof content !== 'string' && nameFor(content) === name ? load(path, content, isSnapshotRecord) : undefined;
 }
 
-/** What the record says of the copy, worked out from the copy as it is now. */
-export function examine(
-  copy: string,
-  missing: readonly string[],
-  metadataPath: string | null,
-): Pick<SnapshotRecord, 'digests' | 'rootStamp'> & { manifest: Manifest } {
-  const manifest = diskManifest(copy, [...walk(copy), ...missing]);
-  const leaveOut = metadataPath ?? undefined;
-  return {
-    manifest,
-    digests: {
-      contentDigest: contentDigest(manifest),
-      workspaceDigest: workspaceDigest(manifest),
-      reviewContentDigest: contentDigest(manifest, leaveOut),
-      reviewWorkspaceDigest: workspaceDigest(manifest, leaveOut),
-    },
-    // The manifest has no entry for the root, where a file could come and go unseen.
-    rootStamp: String(statOf(copy)?.ctimeMs),
-  };
-}
-
-/** Stands in for the content that no copy holds: of blocked paths, of files that are not checked out, and of a submodule's pointer. */
+/**
+ * Returns a stamp for each path whose content a snapshot cannot hold: a blocked file, a file that is not checked out,
+ * and a submodule's pointer. The stamp changes when the content does.
+ */
 export async function stampsOf(
   repo: Repository,
   root: string,
@@ -70,12 +65,4 @@ export async function stampsOf(
       kind === 'submodule' || !folders.stat(path) ? [[path, version]] : [],
     ),
   ]);
-}
-
-function walk(root: string, prefix = '', paths: string[] = []): string[] {
-  for (const name of namesIn(`${root}/${prefix}`)) {
-    paths.push(prefix + name);
-    if (statOf(`${root}/${prefix}${name}`)?.isDirectory()) walk(root, `${prefix}${name}/`, paths);
-  }
-  return paths;
 }

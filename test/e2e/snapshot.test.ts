@@ -74,7 +74,7 @@ describe('digest', () => {
 });
 
 describe('a snapshot', () => {
-  const frozen = (extra) => {
+  const snapshotted = (extra) => {
     const repo = Repo.create({
       ...POLICY,
       ...task(A),
@@ -95,7 +95,7 @@ describe('a snapshot', () => {
   };
 
   test('copies what Git sees and the policy allows, into the Git directory', () => {
-    const { repo, snapshot, copy, current } = frozen();
+    const { repo, snapshot, copy, current } = snapshotted();
     const { contentDigest, reviewContentDigest } = digests(repo);
     const anyDigest = expect.stringMatching(/^sha256:[0-9a-f]{64}$/);
     expect(snapshot).toStrictEqual({
@@ -119,7 +119,7 @@ describe('a snapshot', () => {
   });
 
   test('stays current when its sidecar is edited, and when the work is committed', () => {
-    const { repo, current } = frozen();
+    const { repo, current } = snapshotted();
     const expected = {
       code: 0,
       json: { status: 'NEWER_CHANGES', reviewBoundary: 'CURRENT', executionMetadata: 'ADVANCED' },
@@ -139,7 +139,7 @@ describe('a snapshot', () => {
     ["another task's sidecar", sidecar('TASK-002', { consumed: 2 })],
     ...(POSIX ? [['a mode', { 'src/a.txt': executable('a\n') }]] : []),
   ])('is out of date after %s', (_name, files) => {
-    const { repo, current } = frozen();
+    const { repo, current } = snapshotted();
     repo.write(files);
     expect(current()).toMatchObject({
       code: 1,
@@ -148,7 +148,7 @@ describe('a snapshot', () => {
   });
 
   test('is DIVERGED when its commit was rewritten', () => {
-    const { repo, current } = frozen();
+    const { repo, current } = snapshotted();
     repo.commit({ 'new.txt': '' }, '--amend');
     expect(current().json.reviewBoundary).toBe('DIVERGED');
   });
@@ -165,14 +165,65 @@ describe('a snapshot', () => {
     ],
     ['the loss of the copy', (copy) => rmSync(copy.path, { recursive: true })],
   ])('fails its integrity check after %s', (_name, tamper) => {
-    const { copy, current } = frozen();
+    const { copy, current } = snapshotted();
     tamper(copy);
     expect(current()).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('integrity') });
   });
 
+  describe('that is browsed with Finder', () => {
+    const browse = (copy) => copy.write({ '.DS_Store': 'view', 'src/.DS_Store': 'view', '../../.DS_Store': 'view' });
+
+    test('is still current, and still sees a change', () => {
+      const { repo, copy, current } = snapshotted();
+      browse(copy);
+      expect(current()).toMatchObject({ code: 0, json: { changeKind: 'NO_CHANGE' } });
+      repo.write({ 'src/a.txt': 'b\n' });
+      expect(current()).toMatchObject({ code: 1, json: { filesToReview: ['src/a.txt'] } });
+    });
+
+    test("is still current if the copy of the working tree's own .DS_Store is overwritten", () => {
+      const { repo, copy, current } = snapshotted({ 'src/.DS_Store': 'original' });
+      browse(copy);
+      expect(current().code).toBe(0);
+      repo.write({ 'src/.DS_Store': 'view' });
+      expect(current().json.filesToReview).toEqual(['src/.DS_Store']);
+    });
+
+    const cameAndWent = (path) => (copy) => copy.write({ [path]: '' }).write({ [path]: null });
+    const rewrite = (copy) => writeFileSync(copy.at('src/a.txt'), 'a\n');
+    const nothing = () => {};
+
+    test.each([
+      ['an edit that was undone before', rewrite, nothing],
+      ['an edit that was undone afterwards', nothing, rewrite],
+      ['a deletion before', (copy) => copy.write({ 'src/a.txt': null }), nothing],
+      ['a new file before', (copy) => copy.write({ 'src/new': '' }), nothing],
+      ['a file that came and went in another folder', cameAndWent('.wep/x'), nothing],
+      ['a file that came and went afterwards', nothing, cameAndWent('src/x')],
+      ['a folder with that name', nothing, (copy) => copy.write({ '.wep/.DS_Store/x': '' })],
+    ])('fails its integrity check after %s', (_name, before, afterwards) => {
+      const { copy, current } = snapshotted();
+      before(copy);
+      browse(copy);
+      // Running the command also lets the file system's clock move on.
+      current();
+      afterwards(copy);
+      expect(current()).toMatchObject({ code: 2, stderr: expect.stringContaining('integrity') });
+    });
+  });
+
+  test('does not stand in the way of removing its worktree', () => {
+    const repo = Repo.create(task(A));
+    const linked = new Folder();
+    repo.git('worktree', 'add', '--quiet', linked.path);
+    const { path } = linked.guard('snapshot', 'create', 'TASK-001', '--json').json;
+    repo.git('worktree', 'remove', linked.path);
+    expect(existsSync(path)).toBe(false);
+  });
+
   test.runIf(POSIX)('copies symlinks as links, and follows none', () => {
     const outside = new Folder().write({ 'a.txt': 'a\n' });
-    const { copy, current } = frozen({ src: symlink(outside.path), dangling: symlink('nowhere') });
+    const { copy, current } = snapshotted({ src: symlink(outside.path), dangling: symlink('nowhere') });
     expect([readlinkSync(copy.at('src')), readlinkSync(copy.at('dangling'))]).toEqual([outside.path, 'nowhere']);
     outside.write({ 'a.txt': 'edited' });
     expect(current().code).toBe(0);

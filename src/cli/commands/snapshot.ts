@@ -1,11 +1,18 @@
 import type { Command } from 'commander';
 import { plural } from '../../base/phrases.js';
-import { createSnapshot, pruneSnapshots } from '../../snapshot/create.js';
+import { createSnapshot } from '../../snapshot/create.js';
+import { pruneSnapshots } from '../../snapshot/prune.js';
 import { addCommand, type ExitCode, exitWith, TASK_ID } from '../command.js';
+import { withProgress } from '../progress.js';
 import { print, printFields } from '../terminal.js';
 
 export function register(program: Command): void {
-  const snapshot = addCommand(program, 'snapshot', 'Freeze the working tree for a review.', 'snapshot create TASK-001');
+  const snapshot = addCommand(
+    program,
+    'snapshot',
+    'Keep a copy of the working tree for a review.',
+    'snapshot create TASK-001',
+  );
   addCommand(snapshot, 'create', 'Copy the working tree to a new snapshot.', 'snapshot create TASK-001 --json')
     .addArgument(TASK_ID)
     .option('--json', 'print JSON')
@@ -19,7 +26,8 @@ async function create(taskId: string, { json }: { json?: boolean }): Promise<Exi
   const interrupt = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM'])
     process.on(signal, () => interrupt.abort(new Error('it was interrupted.')));
-  printFields(await createSnapshot(taskId, { signal: interrupt.signal }), json);
+  const snapshot = await withProgress((onProgress) => createSnapshot(taskId, { signal: interrupt.signal, onProgress }));
+  printFields(snapshot, json);
   return 0;
 }
 
