@@ -1,5 +1,6 @@
 import { GuardError } from '../base/guard-error.js';
 import { quoted } from '../base/phrases.js';
+import { statOf } from '../files/disk.js';
 import { isContextRecord, isJsonObject, isRunRecord } from '../generated/checkpoint.js';
 import type { Validator } from '../json/explain.js';
 import { knowledgePaths } from './knowledge.js';
@@ -12,7 +13,7 @@ export interface Links {
   runId: string | null;
 }
 
-/** The digest of each file that a checkpoint depends on, in EmbrAIon's order. */
+/** Returns the anchors: the digest of each file that a checkpoint depends on, in EmbrAIon's order. */
 export function collectAnchors(project: Project, { taskFiles, contextId, runId }: Links): Record<string, string> {
   const anchors = new Map<string, string>();
   const anchor = (path: string): string => {
@@ -32,8 +33,14 @@ export function collectAnchors(project: Project, { taskFiles, contextId, runId }
     throw new GuardError(`${path}: ${key} must be ${quoted(id)}, as in the file's name.`);
   };
 
-  anchor(PROJECT_FILE);
-  anchor(KNOWLEDGE_FILE);
+  for (const path of [PROJECT_FILE, KNOWLEDGE_FILE]) {
+    if (!statOf(project.resolve(path))) {
+      throw new GuardError(
+        `${path} is missing. Run the command in an EmbrAIon project, or create the file. It may be empty.`,
+      );
+    }
+    anchor(path);
+  }
   for (const path of [...knowledgePaths(project), ...taskFiles]) anchorSource(path);
   const context = contextId
     ? anchorRecord(statePath('context', contextId), 'context-id', contextId, isContextRecord)

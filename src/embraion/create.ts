@@ -14,7 +14,7 @@ export interface CheckpointOptions {
   phase: Checkpoint['phase'];
   decisionId?: string;
   nextActionId?: string;
-  /** From the project's root, as is `remainingPath`. */
+  /** This path and `remainingPath` are relative to the project's root. */
   acceptancePath?: string;
   remainingPath?: string;
   contextId?: string;
@@ -43,10 +43,10 @@ export async function createCheckpoint(checkpointId: string, options: Checkpoint
 
   const project = await Project.around(options.cwd);
   const path = statePath('checkpoints', checkpointId);
-  const taken = new GuardError(
+  const alreadyExists = new GuardError(
     `The checkpoint ${checkpointId} already exists, and is never overwritten. Use a new ID.`,
   );
-  if (statOf(project.resolve(path))) throw taken;
+  if (statOf(project.resolve(path))) throw alreadyExists;
 
   const anchors = collectAnchors(project, {
     taskFiles: [fields['acceptance-path'], fields['remaining-path']].filter((file) => file !== null),
@@ -58,11 +58,13 @@ export async function createCheckpoint(checkpointId: string, options: Checkpoint
     'framework-pin': frameworkPin(project),
     'git-snapshot': null,
     anchors,
+    // This is how Python's isoformat() writes a time.
     'created-utc': new Date().toISOString().replace('Z', '000+00:00').replace('.000000', ''),
   };
+  // This refuses a record that is too large before the .gitignore below is written.
   serialise(path, draft, isCheckpoint);
 
-  // A checkpoint that Git sees would change the snapshot, and so be stale at once.
+  // If Git saw the checkpoint's file, writing it would change the Git snapshot, and make it stale at once.
   const ignored = await project.git?.run(['check-ignore', '--quiet', '--no-index', '--', path], { mayFail: true });
   if (!ignored?.succeeded) ignoreAll(project.resolve(`${STATE_FOLDER}.gitignore`));
 
@@ -70,7 +72,7 @@ export async function createCheckpoint(checkpointId: string, options: Checkpoint
   try {
     writePrivate(project.resolve(path), text, true);
   } catch (error) {
-    throw hasCode(error, 'EEXIST') && statOf(project.resolve(path)) ? taken : error;
+    throw hasCode(error, 'EEXIST') && statOf(project.resolve(path)) ? alreadyExists : error;
   }
   return record;
 }

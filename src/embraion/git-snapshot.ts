@@ -6,7 +6,7 @@ import { encodePath } from '../files/path-bytes.js';
 import type { Git } from '../git/runner.js';
 import { rawHeadAndIndex, visiblePaths } from '../git/visible.js';
 
-/** EmbrAIon's digest of HEAD, the index and every file that Git sees. Null wherever EmbrAIon gives null. */
+/** Returns EmbrAIon's digest of HEAD, the index and every file that Git sees, or null where EmbrAIon has none. */
 export async function gitSnapshot(git: Git | undefined): Promise<string | null> {
   if (!git) return null;
   try {
@@ -14,7 +14,7 @@ export async function gitSnapshot(git: Git | undefined): Promise<string | null> 
     const running = newHash();
     frame(running, head, index);
     const folders = new Folders(git.folder);
-    // In the order of their bytes, which is not JavaScript's order of strings.
+    // EmbrAIon sorts the names by their bytes, which is not how JavaScript sorts strings.
     const files = paths.map((path) => ({ path, name: Buffer.from(encodePath(path)) }));
     for (const { path, name } of files.sort((a, b) => Buffer.compare(a.name, b.name))) {
       if (!frameFile(running, folders, path, name)) return null;
@@ -25,6 +25,7 @@ export async function gitSnapshot(git: Git | undefined): Promise<string | null> 
   }
 }
 
+/** Adds one path to the hash. Returns false if it is of a kind for which EmbrAIon gives no digest. */
 function frameFile(running: Hash, folders: Folders, path: string, name: Buffer): boolean {
   const above = folders.above(path);
   if (above === 'symlink' || above === 'file') return false;
@@ -39,6 +40,7 @@ function frameFile(running: Hash, folders: Folders, path: string, name: Buffer):
   return true;
 }
 
+/** Adds each value to the hash, after its length in eight bytes. */
 function frame(running: Hash, ...values: (string | Buffer)[]): void {
   for (const value of values) frameLength(running, Buffer.byteLength(value)).update(value);
 }

@@ -8,13 +8,21 @@ import { decodeText } from '../json/parse.js';
 import { Source } from '../json/source.js';
 import { KNOWLEDGE_FILE, PROJECT_FILE, type Project } from './project.js';
 
-/** `framework.version` as it was typed, so that `1.10` does not become `1.1`. */
+/** These characters look like a space, or like nothing, but YAML takes them for letters. */
+const INVISIBLE = /(?! )[\p{Zs}\u200B\u2060\uFEFF]/u;
+
+/** Returns `framework.version` as it was typed, so that `1.10` does not become `1.1`. */
 export function frameworkPin(project: Project): string | null {
-  const version = readMapping(project, PROJECT_FILE).document.getIn(['framework', 'version'], true);
-  return isScalar(version) && version.value !== null ? (version.source ?? String(version.value)) : null;
+  const { document, text } = readMapping(project, PROJECT_FILE);
+  const version = document.getIn(['framework', 'version'], true);
+  const pin = isScalar(version) && version.value !== null ? (version.source ?? String(version.value)) : null;
+  if (pin === null || INVISIBLE.test(pin)) {
+    refuseInvisible(PROJECT_FILE, text, /^[^\w#\n]*(?:framework|version)[^\w:\n]*:[^#\n]*/gm);
+  }
+  return pin;
 }
 
-/** The files that `knowledge.yaml` names, in its order, with those of `slots` last. */
+/** Lists the files that `knowledge.yaml` names, in its order. Those under `slots` come last. */
 export function knowledgePaths(project: Project): string[] {
   const { mapping } = readMapping(project, KNOWLEDGE_FILE);
   const slots = mapping.get('slots') ?? new Map();
@@ -28,7 +36,13 @@ export function knowledgePaths(project: Project): string[] {
   );
 }
 
-function readMapping(project: Project, path: string): { document: Document; mapping: Map<unknown, unknown> } {
+interface YamlFile {
+  text: string;
+  document: Document;
+  mapping: Map<unknown, unknown>;
+}
+
+function readMapping(project: Project, path: string): YamlFile {
   const content = readBounded(project.resolve(path), DOCUMENT_LIMIT);
   if (typeof content === 'string') throw new GuardError(`${path}: ${unreadable(content, DOCUMENT_LIMIT)}`);
   const { text, problem } = decodeText(content);
@@ -41,17 +55,33 @@ function readMapping(project: Project, path: string): { document: Document; mapp
     prettyErrors: false,
   });
   const [error] = document.errors;
+  const mapping = error ? undefined : (resolveAliases(document, path) ?? new Map());
+  if (mapping instanceof Map) return { text, document, mapping };
+
+  // This matches each line's indentation and key, and the space after the colon.
+  refuseInvisible(path, text, /^[^\w#\n]*[\w-]+:[^\w#\n]*/gm);
   if (error) {
-    // The parser's own message can quote the file.
+    // The parser's own message is not shown, because it can quote the file.
     const cause = error.code.toLowerCase().replaceAll('_', ' ');
-    throw refusalAt(path, new Source(text, false).atOffset(error.pos[0], `This is not YAML (${cause}).`));
+    throw refusalAt(
+      path,
+      new Source(text, false).atOffset(error.pos[0], `The file is not valid YAML here (${cause}).`),
+    );
   }
-  const mapping = resolved(document, path) ?? new Map();
-  if (mapping instanceof Map) return { document, mapping };
   throw new GuardError(`${path} must be a YAML mapping, with a key and a colon before each value.`);
 }
 
-function resolved(document: Document, path: string): unknown {
+/** Throws if there is an invisible character in a part of the text that the pattern matches. */
+function refuseInvisible(path: string, text: string, parts: RegExp): void {
+  for (const { 0: part, index } of text.matchAll(parts)) {
+    const column = part.search(INVISIBLE);
+    if (column < 0) continue;
+    const message = 'There is an invisible character here, such as a no-break space. Replace it with a plain space.';
+    throw refusalAt(path, new Source(text, false).atOffset(index + column, message));
+  }
+}
+
+function resolveAliases(document: Document, path: string): unknown {
   try {
     return document.toJS({ mapAsMap: true });
   } catch {

@@ -16,17 +16,18 @@ export const PROJECT_FILE = '.embraion/project.yaml';
 export const KNOWLEDGE_FILE = '.embraion/knowledge.yaml';
 export const STATE_FOLDER = '.embraion/state/';
 
-const CAPPED = /^\.embraion\/(?:state\/|(?:project|knowledge|knowledge-maintenance)\.yaml$)/;
+/** EmbrAIon's own files have a size limit. The project's other files do not. */
+const SIZE_LIMITED = /^\.embraion\/(?:state\/|(?:project|knowledge|knowledge-maintenance)\.yaml$)/;
 
-/** An EmbrAIon project. Every path goes through `safePath`. */
+/** An EmbrAIon project. Its methods refuse a path that leaves the project or goes through a symlink. */
 export class Project {
   private constructor(
     readonly root: string,
-    /** Undefined if there is no usable repository. */
+    /** This is undefined if the project is in no usable repository. */
     readonly git: Git | undefined,
   ) {}
 
-  /** Git's top wins over a nearer `.embraion`, as it does for EmbrAIon. */
+  /** Finds the project that holds a folder. As in EmbrAIon, a repository's root wins over a nearer `.embraion`. */
   static async around(start: string = process.cwd()): Promise<Project> {
     const folder = existingFolder(start);
     const found = await discover(folder).catch(() => undefined);
@@ -38,12 +39,12 @@ export class Project {
     return safePath(this.root, path);
   }
 
-  /** Undefined if there is no regular file at the path. */
+  /** Returns a file's digest, or undefined if there is no regular file at the path. */
   hash(path: string): string | undefined {
     const file = this.resolve(path);
     const stats = statOf(file);
     if (!stats?.isFile()) return undefined;
-    if (stats.size > DOCUMENT_LIMIT && CAPPED.test(path)) {
+    if (stats.size > DOCUMENT_LIMIT && SIZE_LIMITED.test(path)) {
       throw new GuardError(`${path}: ${unreadable('too-large', DOCUMENT_LIMIT)}`);
     }
     return finish(feedFile(newHash(), file, stats.size));

@@ -13,7 +13,7 @@ export type StaleReason =
   | 'run-id-mismatch'
   | 'run-review-snapshot-stale';
 
-/** Whether a checkpoint still holds. It grants nothing. */
+/** Says whether a checkpoint is still true. It does not authorise anyone to resume the work. */
 export type Resumption =
   | { 'checkpoint-id': string; status: 'missing'; reasons: ['checkpoint-missing'] }
   | {
@@ -41,7 +41,7 @@ export async function resumeCheckpoint(checkpointId: string, options: { cwd?: st
     return { 'checkpoint-id': checkpointId, status: 'missing', reasons: ['checkpoint-missing'] };
   }
   const record = project.load(path, isCheckpoint);
-  requireCoherent(record, checkpointId, path);
+  requireConsistent(record, checkpointId, path);
 
   const anchors = Object.entries(record.anchors).map(([file, stored]) => ({ file, stored, now: project.hash(file) }));
   const missing = anchors.filter(({ now }) => !now).map(({ file }) => file);
@@ -60,7 +60,7 @@ export async function resumeCheckpoint(checkpointId: string, options: { cwd?: st
     ['run-review-snapshot-stale', run?.review === 'passed' && (run['review-snapshot'] ?? null) !== snapshot],
   ];
   const reasons = conditions.filter(([, holds]) => holds).map(([reason]) => reason);
-  const unlessMissing = reasons.length > 0 ? 'stale' : 'valid';
+  const staleOrValid = reasons.length > 0 ? 'stale' : 'valid';
 
   return {
     'checkpoint-id': checkpointId,
@@ -72,16 +72,16 @@ export async function resumeCheckpoint(checkpointId: string, options: { cwd?: st
     'remaining-path': record['remaining-path'] ?? null,
     'context-id': record['context-id'] ?? null,
     'run-id': record['run-id'] ?? null,
-    status: missing.length > 0 ? 'missing' : unlessMissing,
+    status: missing.length > 0 ? 'missing' : staleOrValid,
     reasons,
     'missing-anchors': missing,
     'changed-anchors': changed,
-    // The order of UTF-8 bytes is that of code points.
+    // EmbrAIon sorts by code point, and UTF-8 bytes sort in the same order.
     'evidence-paths': anchors.map(({ file }) => file).sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b))),
   };
 }
 
-function requireCoherent(record: Checkpoint, checkpointId: string, path: string): void {
+function requireConsistent(record: Checkpoint, checkpointId: string, path: string): void {
   if (record['checkpoint-id'] !== checkpointId) {
     throw new GuardError(`${path}: checkpoint-id must be ${quoted(checkpointId)}, as in the file's name.`);
   }

@@ -7,11 +7,13 @@ import { readBounded } from '../files/disk.js';
 import type { Validator } from './explain.js';
 import { DOCUMENT_LIMIT, load } from './load.js';
 
-/** The text of a local record. What its reader would refuse is refused here, before anything is written. */
+/** Returns the text of a local record. It throws if the reader would refuse that text, so that none is written. */
 export function serialise<T>(name: string, record: unknown, validate: Validator<T>): { text: string; record: T } {
   const text = `${JSON.stringify(record, null, 2)}\n`;
   if (Buffer.byteLength(text) > DOCUMENT_LIMIT) {
-    throw new GuardError(`${name} would be over the limit of ${grouped(DOCUMENT_LIMIT)} bytes. Put less in it.`);
+    throw new GuardError(
+      `${name} would be over the limit of ${grouped(DOCUMENT_LIMIT)} bytes. Shorten what you put in it.`,
+    );
   }
   return { text, record: load(name, Buffer.from(text), validate) };
 }
@@ -22,11 +24,12 @@ export function writePrivate(path: string, text: string, exclusive = false): voi
   writeAtomic(path, text, { mode: 0o600, exclusive });
 }
 
-/** Keeps a folder out of Git. Any rules that its `.gitignore` has are kept. */
+/** Makes Git ignore a whole folder, by adding `*` to the rules in its `.gitignore`. */
 export function ignoreAll(gitignore: string): void {
   const present = readBounded(gitignore, DOCUMENT_LIMIT);
-  if (typeof present === 'string' && present !== 'absent')
-    throw new GuardError(`${gitignore} is not a usable file. Remove it.`);
+  if (typeof present === 'string' && present !== 'absent') {
+    throw new GuardError(`${gitignore} is too large, or is not a regular file. Remove it.`);
+  }
   const rules = present === 'absent' ? Buffer.alloc(0) : present;
   if (/(?:^|\n)\*\s*$/.test(rules.toString())) return;
   mkdirSync(dirname(gitignore), { recursive: true });

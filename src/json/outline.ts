@@ -1,28 +1,28 @@
 // The package's main build loads its parts in a way that no bundler can follow.
 import { createScanner, SyntaxKind } from 'jsonc-parser/lib/esm/main.js';
 
-/** Where a value stands in the text. */
+/** The position of one value in the text. */
 export interface Node {
   parent: Node | undefined;
   /** Its key, or its index in a list. */
   name: string | number;
   keyOffset: number;
   offset: number;
-  /** With a repeated key the last one, as in `JSON.parse`. */
+  /** If a key is repeated, this holds its last value, as `JSON.parse` does. */
   children: Map<string, Node> | undefined;
 }
 
 export interface Outline {
   root: Node | undefined;
-  /** Each member whose key its object already had. */
+  /** The members that repeat an earlier key of the same object. */
   repeats: Node[];
-  /** Every decoded key and string, also those that a repeated key hides. */
+  /** Every key and string, decoded, including those that a repeated key hides. */
   strings: { value: string; offset: number; isKey: boolean; node: Node | undefined }[];
 }
 
 /**
- * Maps well-formed JSON. jsonc-parser's own tree builder is recursive, and a file of
- * nested brackets overflows its stack, so this works from its tokens.
+ * Finds the position of every value in well-formed JSON. This works from jsonc-parser's tokens, because its tree
+ * builder is recursive, and deeply nested brackets would overflow the stack.
  */
 export function outline(text: string): Outline {
   const result: Outline = { root: undefined, repeats: [], strings: [] };
@@ -58,7 +58,7 @@ export function outline(text: string): Outline {
   return result;
 }
 
-/** The keys and indexes that lead to a node. */
+/** Returns the keys and indexes that lead to a node. */
 export function pathTo(node: Node | undefined): (string | number)[] {
   const path: (string | number)[] = [];
   for (let step = node; step?.parent; step = step.parent) path.push(step.name);

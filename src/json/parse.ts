@@ -7,11 +7,11 @@ export type Parsed =
   | { source: Source; value: unknown; fault?: undefined }
   | { source: Source; value?: undefined; fault: { code: 'encoding' | 'syntax'; problem: Problem } };
 
-/** Strict UTF-8, with one leading byte order mark dropped. */
+/** Decodes UTF-8 and drops one leading byte order mark. Any other encoding gives a problem as well. */
 export function decodeText(bytes: Buffer): { text: string; problem: Problem | undefined } {
   const text = bytes.toString('utf8').replace(/^\uFEFF/, '');
   const at = (offset: number, message: string): Problem => new Source(text, false).atOffset(offset, message);
-  // Our files start with ASCII, which the wide encodings pad with zero bytes, or with a mark that is not UTF-8.
+  // Our files start with an ASCII character, so in UTF-16 a zero byte comes at the start, or just after the mark.
   if (/^(?:\uFFFD{2}.?|.?)\0/s.test(text)) {
     return { text, problem: at(0, 'The file is UTF-16, as Windows PowerShell writes by default. Save it as UTF-8.') };
   }

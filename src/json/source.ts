@@ -19,20 +19,22 @@ export class Source {
     return this.#outline;
   }
 
+  /** Makes a problem at an offset in the text. */
   atOffset(offset: number, message: string, path: JsonPath = []): Problem {
-    // An error at the very end must still point at a character, and for Git a lone CR ends no line.
+    // Without its last character, the text makes any later offset point at that character, and not past it.
+    // A lone CR is replaced because Git, and so GitHub, does not count it as the end of a line.
     this.#lines ??= TextDocument.create('', 'json', 0, this.text.trimEnd().slice(0, -1).replaceAll('\r', ' '));
     const { line, character } = this.#lines.positionAt(offset);
     const pointer = path.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
     return { line: line + 1, column: character + 1, pointer, message };
   }
 
-  /** At the value that `path` leads to. */
+  /** Makes a problem at the value that `path` leads to. */
   atValue(path: JsonPath, message: string): Problem {
     return this.atOffset(this.#find(path)?.offset ?? 0, message, path);
   }
 
-  /** At the last key of `path`. The pointer is `shown`, since a key can be record text. */
+  /** Makes a problem at the last key of `path`. If that key is private text, `shown` is the path to report. */
   atKey(path: JsonPath, message: string, shown: JsonPath = path): Problem {
     return this.atOffset(this.#find(path)?.keyOffset ?? 0, message, shown);
   }
@@ -42,7 +44,7 @@ export class Source {
   }
 }
 
-/** `history[0].state`, as people write it. */
+/** Writes a path as people do, such as `history[0].state`. */
 export function fieldName(path: JsonPath): string {
   const name = path.map((step) => (/^\d+$/.test(String(step)) ? `[${step}]` : `.${step}`)).join('');
   return name.replace(/^\./, '') || 'The top level';

@@ -2,7 +2,7 @@ import { printParseErrorCode, visit } from 'jsonc-parser/lib/esm/main.js';
 import type { Problem } from '../base/finding.js';
 import type { Source } from './source.js';
 
-/** Ordinary ways for a whole file not to be JSON. */
+/** Common reasons why a whole file is not JSON. They say more than the parser's first error would. */
 const CAUSES: readonly [RegExp, string][] = [
   [/^(?!\s*\S)/, 'The file is empty. Write the JSON into it, or delete it.'],
   [
@@ -30,7 +30,7 @@ const PARSER_ERRORS: Partial<Record<ReturnType<typeof printParseErrorCode>, stri
 
 const VALUE_EXPECTED = 'Expected a string in double quotes, a number, true, false, null, a list or an object.';
 
-/** Says why `JSON.parse` refused a text. Its own message quotes the input, so it is never used. */
+/** Says why `JSON.parse` refused a text. The message of `JSON.parse` quotes the input, so it is never shown. */
 export function syntaxProblem(source: Source): Problem {
   const { text } = source;
   for (const [pattern, message] of CAUSES) {
@@ -39,7 +39,7 @@ export function syntaxProblem(source: Source): Problem {
   }
 
   const error = firstError(text);
-  if (!error) return source.atOffset(0, 'This is not JSON, and its brackets are nested too deeply to say where.');
+  if (!error) return source.atOffset(0, 'The file is not JSON. Its brackets are nested too deeply to find the fault.');
   const { offset, message } = error;
   const before = text.slice(0, offset).trimEnd();
   const here = text.charAt(offset);
@@ -47,7 +47,7 @@ export function syntaxProblem(source: Source): Problem {
   if (before.endsWith(',') && '}]'.includes(here)) {
     return source.atOffset(before.length - 1, 'JSON allows no trailing comma. Remove it.');
   }
-  if (/['‘’“”]/.test(here)) return source.atOffset(offset, 'JSON strings and keys take straight double quotes.');
+  if (/['‘’“”]/.test(here)) return source.atOffset(offset, 'JSON strings and keys need straight double quotes.');
   if (/[\p{Z}\p{C}]/u.test(here)) {
     return source.atOffset(offset, 'There is an invisible character here, such as a no-break space. Remove it.');
   }

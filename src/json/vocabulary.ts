@@ -1,16 +1,18 @@
 import { grouped, quoted, series } from '../base/phrases.js';
 
 /**
- * A JSON Schema in which every node can say what it accepts: `expected` completes the sentence
- * "… must be …". Messages come from there, so none of ajv's own wording reaches a user.
+ * A JSON Schema in which every node says what it accepts: `expected` completes the sentence "… must be …".
+ * Messages are made from it, so that none of ajv's own wording reaches a user.
  */
 export interface Schema {
   expected: string;
   properties?: Record<string, Schema>;
   items?: Schema;
+  maxItems?: number;
   [keyword: string]: unknown;
 }
 
+/** If an object's description would be longer than this, it lists only the keys. */
 const LONGEST_OUTLINE = 600;
 
 export const anyValue: Schema = { expected: 'any JSON value' };
@@ -68,13 +70,13 @@ export function mapOf(values: Schema): Schema {
   };
 }
 
-/** Further rules for an object whose `key` has one of these values. */
+/** Adds rules that apply to an object whose `key` has one of these values. */
 export function when(key: string, values: readonly string[], rules: object): object {
   // biome-ignore lint/suspicious/noThenProperty: this is JSON Schema's keyword.
   return { if: { properties: { [key]: { enum: values } }, required: [key] }, then: rules };
 }
 
-/** For a key that must not be there. */
+/** The schema of a key that must be left out under some condition. */
 export function absent(condition: string): Schema {
   return { not: {}, expected: `left out ${condition}` };
 }
@@ -84,6 +86,7 @@ export function about(description: string, schema: Schema): Schema {
   return { ...schema, description };
 }
 
+/** Lists the keys that a schema defines, at every depth. */
 export function fieldNames(schema: Schema): string[] {
   const fields = Object.entries(schema.properties ?? {}).flatMap(([key, value]) => [key, ...fieldNames(value)]);
   return schema.items ? fieldNames(schema.items) : fields;

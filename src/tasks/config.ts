@@ -23,7 +23,7 @@ export class ConfigError extends GuardError {}
 export async function parseConfig(content: Content): Promise<Config> {
   if (content === 'absent') return DEFAULT_CONFIG;
   try {
-    const { rules = {}, exclude = [] } = load(CONFIG_PATH, content, isConfigFile);
+    const { rules = {}, exclude = [] } = load(CONFIG_PATH, content, isConfigFile, { namesUnknownKeys: true });
     if (exclude.length === 0) return { ...DEFAULT_CONFIG, rules };
     const { default: picomatch } = await import('picomatch/posix.js');
     const matches = picomatch(

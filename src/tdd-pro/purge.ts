@@ -3,17 +3,17 @@ import { namesIn, readBounded, statOf } from '../files/disk.js';
 import { encodePath } from '../files/path-bytes.js';
 import { isDated } from '../generated/handoff.js';
 import { DOCUMENT_LIMIT, tryLoad } from '../json/load.js';
-import { type HandoffContext, isExpired, present, recordsFolder, timeOf } from './store.js';
+import { currentTime, type HandoffContext, isExpired, recordsFolder, timeOf } from './store.js';
 
 export interface Purge {
   purged: string[];
-  /** Records whose age cannot be told. They are kept. */
+  /** The records whose age could not be read. They are kept. */
   unreadable: { path: string; reason: string }[];
 }
 
 /** Deletes the records that are more than 24 hours old. */
 export async function purgeHandoffs(context: HandoffContext = {}): Promise<Purge> {
-  const now = present(context);
+  const now = currentTime(context);
   const folder = recordsFolder(context);
   const names = statOf(folder.path) ? namesIn(folder.path).filter((name) => name.endsWith('.json')) : [];
   const result: Purge = { purged: [], unreadable: [] };

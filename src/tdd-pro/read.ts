@@ -3,14 +3,14 @@ import { GuardError } from '../base/guard-error.js';
 import { readBounded } from '../files/disk.js';
 import { type Handoff, isHandoff, isWorkflowState } from '../generated/handoff.js';
 import { DOCUMENT_LIMIT, load, tryLoad } from '../json/load.js';
-import { type HandoffContext, isExpired, present, recordFile, stateFile, timeOf } from './store.js';
+import { currentTime, type HandoffContext, isExpired, recordFile, stateFile, timeOf } from './store.js';
 
 export type HandoffReading =
   { status: 'active'; record: Handoff } | { status: 'not-active' | 'expired'; reason: string };
 
-/** Gives a record only while its parent session is active and it is at most 24 hours old. It changes nothing. */
+/** Returns a record only while its parent session is active and it is at most 24 hours old. It changes nothing. */
 export async function readHandoff(sessionId: string, context: HandoffContext = {}): Promise<HandoffReading> {
-  const now = present(context);
+  const now = currentTime(context);
   const { shown, path } = recordFile(sessionId, context);
   const content = readBounded(path, DOCUMENT_LIMIT);
   if (content === 'absent') throw new GuardError(`There is no continuation at ${shown}. Check the session ID.`);

@@ -12,7 +12,7 @@ export const pendingStepsSchema: Schema = listOf(
 
 export const toolCallsSchema: Schema = listOf(anyValue);
 
-/** claude-tdd-pro checks no step's shape when it writes, so the lists in a stored record can hold anything. */
+/** claude-tdd-pro does not check the steps that it writes, so the lists in a stored record can hold anything. */
 export const handoffSchema: Schema = openObject({
   parent_session_id: filledString,
   parent_cl_id: filledString,
@@ -25,5 +25,5 @@ export const handoffSchema: Schema = openObject({
   written_at: anyString,
 });
 
-/** All that purging needs of a record. */
+/** Purging needs only this much of a record. */
 export const datedSchema: Schema = openObject({ written_at: anyString });

@@ -6,11 +6,11 @@ import { safePath } from '../files/safe-path.js';
 export interface HandoffContext {
   /** The folder that holds `.claude-tdd-pro`. The default is the current one. */
   cwd?: string;
-  /** An ISO time to take as the present. */
+  /** An ISO time to use in place of the current time. */
   now?: string;
 }
 
-/** A path as the user knows it, and as it is opened. */
+/** A file's path as messages show it, and its absolute path. */
 export interface Located {
   shown: string;
   path: string;
@@ -42,14 +42,14 @@ export function requireText(flag: string, value: string | undefined): string {
   throw new GuardError(`${flag} is required, and must not be empty.`);
 }
 
-/** Undefined for what is not an ISO time. `Date` alone takes nearly any text, and 30 February. */
+/** Parses an ISO time, or returns undefined. `Date` alone would accept nearly any text, and 30 February. */
 export function timeOf(text: string): number | undefined {
   const day = ISO_TIME.exec(text)?.[1];
   const time = Date.parse(text);
   return day && !Number.isNaN(time) && new Date(day).toISOString().startsWith(day) ? time : undefined;
 }
 
-export function present({ now }: HandoffContext): number {
+export function currentTime({ now }: HandoffContext): number {
   const time = now === undefined ? Date.now() : timeOf(now);
   if (time !== undefined) return time;
   throw new GuardError(`--now must be an ISO time, such as 2026-01-31T12:00:00Z, not ${quoted(now)}.`);
@@ -59,7 +59,7 @@ export function isExpired(writtenAt: number, now: number): boolean {
   return now - writtenAt > LIFETIME_MS;
 }
 
-/** The folders above an override are the user's own choice; the path itself may still not be a symlink. */
+/** An override may go through symlinks, because the user chose it, but its last part must not be one. */
 function locate(cwd: string | undefined, override: string | undefined, usual: string): Located {
   if (!override) return { shown: usual, path: safePath(resolve(cwd ?? '.'), usual) };
   const path = resolve(cwd ?? '.', override);

@@ -5,7 +5,7 @@ import { type Handoff, isCompletedSteps, isHandoff, isPendingSteps, isToolCalls 
 import type { Validator } from '../json/explain.js';
 import { DOCUMENT_LIMIT, load } from '../json/load.js';
 import { ignoreAll, serialise, writePrivate } from '../json/local-record.js';
-import { type HandoffContext, present, recordFile, requireText, stateFile } from './store.js';
+import { currentTime, type HandoffContext, recordFile, requireText, stateFile } from './store.js';
 
 export interface HandoffOptions extends HandoffContext {
   sessionId: string;
@@ -27,7 +27,7 @@ export interface HandoffOptions extends HandoffContext {
 const LONGEST_SUMMARY = 500;
 const TOOL_CALLS_KEPT = 10;
 
-/** Writes a record for a successor agent, in claude-tdd-pro's format, in place of any with the same ID. */
+/** Writes a record for a successor agent, in claude-tdd-pro's format. It replaces any with the same ID. */
 export async function writeHandoff(options: HandoffOptions): Promise<{ path: string; record: Handoff }> {
   const { shown, path } = recordFile(options.sessionId, options);
   if (resolve(path) === resolve(stateFile(options).path)) {
@@ -37,7 +37,7 @@ export async function writeHandoff(options: HandoffOptions): Promise<{ path: str
   if ([...summary].length > LONGEST_SUMMARY) {
     throw new GuardError(`--context-summary is over the ${LONGEST_SUMMARY} character limit. Shorten it.`);
   }
-  const now = new Date(present(options)).toISOString().replace(/\.\d+/, '');
+  const now = new Date(currentTime(options)).toISOString().replace(/\.\d+/, '');
   const listIn = (file: string | undefined, validate: Validator<unknown[]>): unknown[] =>
     file ? load(file, readBounded(resolve(options.cwd ?? '.', file), DOCUMENT_LIMIT), validate) : [];
 

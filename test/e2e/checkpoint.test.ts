@@ -106,6 +106,20 @@ describe('create', () => {
     ]);
   });
 
+  test('allows a no-break space in prose and in a comment', () => {
+    const text = 'about: 10\u00a0kg\nframework:\n  version: 1.2 #\u00a0pinned\n';
+    expect(project({ [PROJECT]: text }).guard(...CREATE).json['framework-pin']).toBe('1.2');
+  });
+
+  test('has an example in its help that works with the files that the help names', () => {
+    const folder = new Folder();
+    const help = folder.guard('checkpoint', 'create', '--help').stdout;
+    const example = /Example:\s+continuation-guard (.*)/.exec(help)[1].split(' ');
+    expect(folder.guard(...example)).toMatchObject({ code: 2, stderr: expect.stringContaining('create the file') });
+    folder.write(Object.fromEntries(help.match(/\.embraion\/\w+\.yaml/g).map((path) => [path, ''])));
+    expect(folder.guard(...example).code).toBe(0);
+  });
+
   test('ignores its folder if nothing does, so that it is not stale at once', () => {
     const repo = project({ '.embraion/.gitignore': null, [STATE]: null });
     repo.guard(...CREATE);
@@ -139,6 +153,20 @@ describe('create', () => {
     ['an ID with a dot', {}, ['--task-id', 'a.b'], 'task ID'],
     ['an unknown phase', {}, ['--phase', 'done'], '"planning"'],
     ['no project file', { [PROJECT]: null }, [], 'project.yaml is missing'],
+    [
+      'a no-break space after version:',
+      { [PROJECT]: 'framework:\n  version:\u00a01.2\n' },
+      [],
+      'yaml:2:11: There is an invisible',
+    ],
+    [
+      'one before the version',
+      { [PROJECT]: 'framework:\n  version: \u00a01.2\n' },
+      [],
+      'yaml:2:12: There is an invisible',
+    ],
+    ['one as indentation', { [PROJECT]: 'framework:\n\u00a0 version: 1.2\n' }, [], 'yaml:2:1: There is an invisible'],
+    ['one in the knowledge file', { [KNOWLEDGE]: 'plan:\u00a0plan.md\n' }, [], 'yaml:1:6: There is an invisible'],
     ['a list for a project', { [PROJECT]: '- a' }, [], 'YAML mapping'],
     ['broken YAML', { [KNOWLEDGE]: 'a: [PRIVATE\nb: }' }, [], 'knowledge.yaml:2:1'],
     ['YAML as UTF-16', { [KNOWLEDGE]: Buffer.from('\uFEFFa: b', 'utf16le') }, [], 'UTF-16'],

@@ -103,6 +103,11 @@ describe('findings', () => {
       'progress[1] must be a string of 1 to 1,024',
     ],
     [
+      edited((_, run) => Object.assign(run, { progress: Array(101).fill('PRIVATE') })),
+      'schema 29:17',
+      'progress has 101 items, and the limit is 100. Remove 1.',
+    ],
+    [
       json(record('TASK-009-PRIVATE')),
       'identity 4:15',
       `"TASK-001" and task.capsulePath must be "${folderPath(FOLDER)}"`,

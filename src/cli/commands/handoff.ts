@@ -12,7 +12,7 @@ export function register(program: Command): void {
     program,
     'handoff',
     'Write, read or purge claude-tdd-pro agent continuations.',
-    'handoff --read --session-id s2',
+    'handoff --write --session-id s2 --parent-session-id s1 --parent-cl-id login --current-phase green --context-summary "The form is done." --next-action "Add the tests"',
   )
     .addOption(new Option('--write', 'write a record').conflicts(['read', 'purgeStale']))
     .addOption(new Option('--read', 'print a record, if its parent is active and it is recent').conflicts('purgeStale'))
@@ -21,17 +21,17 @@ export function register(program: Command): void {
     .option('--parent-session-id <id>', 'the session that hands over')
     .option('--parent-cl-id <id>', 'the change that it was working on')
     .option('--current-phase <phase>', 'how far it got')
-    .option('--context-summary <text>', 'at most 500 characters')
+    .option('--context-summary <text>', 'what the successor must know, in at most 500 characters')
     .option('--next-action <text>', 'what the successor should do first')
-    .option('--next-rationale <text>', 'why')
+    .option('--next-rationale <text>', 'why that comes first')
     .option('--completed-steps-file <file>', 'a JSON list of {step_id, completed_at, summary}')
     .option('--pending-steps-file <file>', 'a JSON list of {step_id, queued_at, prerequisite_ids}')
     .option('--last-tool-calls-file <file>', 'a JSON list, of which the last ten items are kept')
-    .option('--now <time>', 'an ISO time to take as the present')
+    .option('--now <time>', 'an ISO time to use in place of the current time')
     .action(exitWith(run));
 }
 
-// Scripts match fragments of these messages, which are claude-tdd-pro's.
+// These messages keep the fragments of claude-tdd-pro's that users' scripts match.
 
 async function run(options: HandoffOptions & { write?: true; read?: true; purgeStale?: true }): Promise<ExitCode> {
   if (options.write) return write(options);
