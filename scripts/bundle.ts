@@ -34,8 +34,7 @@ async function build(): Promise<Files> {
     });
     const chunks = Object.entries<{ source: string | Buffer }>({ ...assets, 'index.js': { source: code } });
     for (const [path, { source }] of chunks) {
-      // secretlint loads node-forge only for a .p12 file, which it is never given.
-      if (!path.endsWith('.js') || source.includes('pkcs12FromAsn1 = function')) continue;
+      if (!path.endsWith('.js')) continue;
       // ncc's own minifier leaves out the chunks that are loaded on demand.
       const minified = await transform(source, { minify: true, legalComments: 'none', target: 'node20' });
       add(`${name}/${path}`, minified.code);

@@ -1,4 +1,4 @@
-// Stands in for `debug` in the bundles. With DEBUG=* set, simple-git would log the token and secretlint its input.
+// Stands in for `debug` in the bundles. With DEBUG=* set, simple-git would log the token.
 function debug(namespace) {
   return Object.assign(() => {}, { namespace, enabled: false, extend: debug });
 }

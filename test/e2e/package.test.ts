@@ -103,7 +103,14 @@ test('it has no dependencies or install scripts, and carries the licences of wha
   const { dependencies, scripts } = JSON.parse(installed.read('package.json'));
   expect(dependencies).toBeUndefined();
   expect(Object.keys(scripts).filter((name) => /install$|^(build|prepare|prepack)$/.test(name))).toEqual([]);
-  for (const name of ['simple-git', 'commander', 'yaml', 'picomatch', 'jsonc-parser', '@secretlint/core']) {
+  for (const name of [
+    'simple-git',
+    'commander',
+    'yaml',
+    'picomatch',
+    'jsonc-parser',
+    '@secretlint/secretlint-rule-preset-recommend',
+  ]) {
     expect(installed.read('dist/cli/licenses.txt')).toMatch(new RegExp(`^${name} \\d.*\\n\\n.`, 'm'));
   }
 });

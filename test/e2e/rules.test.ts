@@ -55,7 +55,7 @@ describe('secret', () => {
     ],
     [
       'as the key of an invalid record',
-      json({ history: [{ [FAKE_TOKEN]: { [FAKE_TOKEN.slice(4)]: 1 } }] }),
+      json({ history: [{ [FAKE_TOKEN]: { PRIVATE: 1 } }] }),
       '/history/0',
     ],
     ['in a record of another version', json({ schemaVersion: 2, PRIVATE: FAKE_TOKEN }), ''],

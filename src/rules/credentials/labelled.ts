@@ -34,7 +34,7 @@ function isSecretLogin(user: string, password: string): boolean {
 const urlLogin = search(
   'password in a URL',
   // The second form is for a password with a slash in it, which a port and a path must not be taken for.
-  /:\/\/(?:(?<login>[^\s/"]+)|(?<loginWithSlash>[\w.%-]*:(?!\d{1,5}\b|[a-z]+\/|[${<])(?:(?!:\/\/)[^\s@"])+))@(?=[\w[$<{%/])/g,
+  /:\/\/(?:(?<login>[^\s/"]+)|(?<loginWithSlash>[\w.%-]*:(?!\d{1,5}\b|[a-z]+\/|[${<])[^\s@"]{1,256}))@(?=[\w[$<{%/])/g,
   ({ login, loginWithSlash }) => {
     const [user = '', ...rest] = (login ?? loginWithSlash ?? '').split(':');
     // `host:80?to=a@b` has no login at all.
