@@ -11,7 +11,7 @@
 
 - id: continuation-guard-push
   name: continuation-guard
-  description: Validates the sidecars that are being pushed, and searches their history for credentials.
+  description: Validates the sidecars that a push publishes for the first time, and searches their history for credentials.
   entry: hooks/pre-push
   language: script
   stages: [pre-push]

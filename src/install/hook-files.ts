@@ -20,6 +20,8 @@ export type ManagedHook = Hook | 'post-checkout';
 
 const SHEBANG = '#!/bin/sh\n';
 const POSIX_SHELL = /^#![ \t]*(?:\S*\/env[ \t]+)?(?:\S*\/)?(?:ba|da|k|z)?sh(?:[ \t].*)?\n/;
+/** A file that starts as a shell script and then hands itself to another interpreter, as pip's scripts can. */
+const TRAMPOLINE = /\bexec['"]? +(?!"?\$0|(?:\S*\/)?(?:ba|da|k|z)?sh\b).* "?\$0"?(?: |$)/m;
 const MAX_SCRIPT_BYTES = 1 << 20;
 /** The script that version 1.0 put beside the hooks, and its first words. */
 const OLD_SCRIPT = 'continuation-guard.sh';
@@ -90,6 +92,7 @@ function takesBlock({ generated }: HooksFolder, state: FileState & { text: strin
   const { text } = state;
   if (text.includes('\0')) return false;
   if (splitAtBlock(text).block) return true;
+  if (TRAMPOLINE.test(text)) return false;
   // husky runs its scripts with sh, whatever they say.
   if (generated) return !text.startsWith('#!') || text.includes('\n');
   return isEnabled(state) && (!text.startsWith('#!') || POSIX_SHELL.test(text));
@@ -114,7 +117,7 @@ export function removeHooks(files: Transaction, folders: readonly string[], uses
         restored.add(moved);
       } else if (isCreated && isOursAlone(path, body, folders)) {
         // Git LFS takes this text for an earlier hook of its own, and upgrades it.
-        if (usesLfs && basename(path) === 'pre-push') files.write(path, `${SHEBANG}git lfs pre-push "$@"\n`);
+        if (usesLfs && basename(path, '.legacy') === 'pre-push') files.write(path, `${SHEBANG}git lfs pre-push "$@"\n`);
         else files.remove(path);
       } else {
         files.write(path, before + after);

@@ -68,6 +68,8 @@ export function firstChoiceOf({ worktree, path, generated, home, address }: Hook
 
 /** Whether core.hooksPath names the `hooks` folder of a copy of this package. */
 export function isPackageFolder({ path }: HooksFolder): boolean {
+  // In a new worktree the dependency is not there yet.
+  if (path.endsWith(join(DEPENDENCY, 'hooks'))) return true;
   return (
     !!statOf(join(path, '../dist/cli/index.js')) &&
     textOf(join(path, 'pre-commit')).includes('}/continuation-guard.sh"\n')

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { statOf } from '../files/disk.js';
+import { readSetting } from '../git/clone-settings.js';
 import type { Repository } from '../git/repository.js';
 import { addHooks, filesWithBlock, removeHooks } from './hook-files.js';
 import {
@@ -11,7 +12,7 @@ import {
   requireConsent,
 } from './hooks-folder.js';
 import { guardWorktree, HUSKY_HOOKS, prepareNewWorktrees, releaseWorktree } from './husky.js';
-import { findManager, isConfigured, managerAdvice } from './managers.js';
+import { callsCheck, findManager, isConfigured, managerAdvice } from './managers.js';
 import { addMergeDriver, removeMergeDriver } from './merge-driver.js';
 import { COPY, HOOKS, WORKTREE_HOOKS } from './shell.js';
 import { copyTool, removeTool } from './tool-copy.js';
@@ -76,12 +77,14 @@ export async function uninstall(repo: Repository, options: InstallOptions): Prom
   const isCopyInUse = manager?.text.includes(COPY);
 
   const { commonFolder } = repo.location;
+  const usesLfs =
+    listFolder(join(commonFolder, 'lfs/objects')).length > 0 || !!(await readSetting(repo, 'lfs.storage'));
   // The committed hooks of other worktrees belong to their branches, and stay.
   const inTrees = folders.filter(({ home }) => home === 'tree');
   const paths = [...own, defaultHooksPath(repo), ...inTrees.flatMap(({ generated }) => generated ?? [])];
   const lines = await Transaction.run(repo, async (files) => {
     files.remove(join(commonFolder, WORKTREE_HOOKS));
-    removeHooks(files, [...new Set(paths)], listFolder(join(commonFolder, 'lfs/objects')).length > 0);
+    removeHooks(files, [...new Set(paths)], usesLfs);
     for (const each of inTrees) releaseWorktree(files, each);
     if (folder.home === 'outside' && options.shared) removeTool(files, firstChoiceOf(folder).path);
     if (!isCopyInUse) removeTool(files, join(commonFolder, COPY));
@@ -89,7 +92,7 @@ export async function uninstall(repo: Repository, options: InstallOptions): Prom
   });
 
   if (isPackageFolder(folder)) lines.push('core.hooksPath still names our hooks. Unset it with git config.');
-  if (manager && (isCopyInUse || HOOKS.some((hook) => isConfigured(manager, hook)))) {
+  if (manager && HOOKS.some((hook) => isConfigured(manager, hook) || callsCheck(manager.text, hook))) {
     lines.push(`Take our entries out of ${manager.file}, run ${manager.activate}, and then run uninstall again.`);
   }
   return lines.length > 0 ? lines : ['The hooks are not installed. Nothing was changed.'];

@@ -63,11 +63,13 @@ export function discard(files: Transaction, moved: string): void {
 /** A hook that was moved may look for files beside itself, so each of its neighbours gets a symlink there. */
 export function linkNeighbours(files: Transaction, { path }: HooksFolder): void {
   if (process.platform === 'win32') return;
+  // Git refuses to read its own files, such as .gitattributes, through a symlink.
+  const neighbours = listFolder(path).filter((name) => !/^\.git|\.sample$/.test(name));
   const asides = listFolder(dirname(path)).filter((name) => name.startsWith(basename(path) + SUFFIX));
   for (const aside of asides.map((name) => join(dirname(path), name))) {
     files.removeDrafts(aside);
-    for (const link of listFolder(path).map((name) => join(aside, name))) {
-      if (!link.endsWith('.sample') && !statOf(link)) files.put(link, { target: linkTargetFor(link) });
+    for (const link of neighbours.map((name) => join(aside, name))) {
+      if (statOf(aside)?.isDirectory() && !statOf(link)) files.put(link, { target: linkTargetFor(link) });
     }
   }
 }

@@ -14,7 +14,7 @@ export const GIT_DIRECTORY = '"$(git rev-parse --git-common-dir)"';
 
 const SIDECARS = "':/*.wep/*continuation.json'";
 const NOT_INSTALLED =
-  'continuation-guard: A record cannot be checked, because the tool is not installed in this clone. Install the dependencies, then run continuation-guard install.';
+  'continuation-guard: A record cannot be checked, because the tool is not installed in this clone. Install the dependencies, or run continuation-guard install.';
 
 /** Git LFS uploads from its own pre-push hook, which it installs only where there is none. This stands in for it. */
 export function lfsStandIn(hook: string): string {
@@ -36,14 +36,14 @@ export function findInPackage(file: string, firstChoice: string = DEPENDENCY): s
 
 /** Commands that run a hook's check. Without the tool, they refuse only a commit or a push that holds a sidecar. */
 export function runCheck(hook: Hook, firstChoice?: string): string[] {
-  const hasNoSidecar =
+  const hasSidecar =
     hook === 'pre-push'
-      ? `[ -z "$(awk 'NF { print $(NF-2); print "^" $NF }' | git rev-list -1 --full-history --ignore-missing --stdin --not --remotes -- ${SIDECARS})" ]`
-      : `git diff --cached --quiet -- ${SIDECARS}`;
+      ? `[ -n "$(awk 'NF { print $(NF-2); print "^" $NF }' | git rev-list -1 --full-history --ignore-missing --stdin --not --remotes -- ${SIDECARS})" ]`
+      : `! git diff --cached --quiet -- ${SIDECARS}`;
   return [
     ...findInPackage(`hooks/${hook}`, firstChoice),
     'if [ -f "$guard" ]; then sh "$guard" || exit',
-    `elif ! ${hasNoSidecar}`,
+    `elif ${hasSidecar}`,
     `then echo "${NOT_INSTALLED}" >&2; exit 1; fi`,
   ];
 }

@@ -36,7 +36,7 @@ function findHookObstacle(folder: HooksFolder, manager: Manager | undefined, hoo
   const stats = statSync(path, { throwIfNoEntry: false });
   const text = stats?.isFile() ? readFileSync(path, 'latin1') : '';
   if (stats && !isEnabled(stats)) return `Git ignores ${path}, because it is not executable. Run chmod +x on it.`;
-  if (isPackageFolder(folder)) return undefined;
+  if (isPackageFolder(folder)) return stats ? undefined : `${path} is missing. Install the dependencies.`;
 
   if (manager && text.includes(manager.signature)) {
     if (isPreCommitScript(text) && runsCheck(`${path}.legacy`, hook)) return undefined;

@@ -38,6 +38,17 @@ const SET_UPS = [
     ? [
         ['a hook in another language', () => Repo.create(task(A)).write(own('.git/hooks', executable(NODE)))],
         [
+          'a committed hook in another language',
+          () => withHooksPath('tools/my hooks', own('tools/my hooks', executable(NODE))),
+        ],
+        [
+          'a shell script that hands itself to Node',
+          () => {
+            const text = NODE.replace(/.*/, `#!/bin/sh\n':' //; exec node "$0" "$@"`);
+            return Repo.create(task(A)).write(own('.git/hooks', executable(text)));
+          },
+        ],
+        [
           'a symlink to a dispatcher',
           () =>
             Repo.create(task(A)).write({ ...own('.git/hooks', symlink('all')), '.git/hooks/all': executable(SHELL) }),
@@ -177,6 +188,12 @@ test("the package's own hooks folder is left alone", () => {
   expect(repo.guard('install').stdout).toContain('The hooks are installed');
   expect(repo.guard('uninstall').stdout).toContain('Unset it');
   expect(new Folder(HOOKS).state()).toEqual(before);
+});
+
+test('nothing is written where core.hooksPath expects the dependency', () => {
+  const repo = withHooksPath('node_modules/continuation-guard/hooks');
+  expect(repo.guard('install').stdout).toContain('is missing. Install the dependencies.');
+  expect(repo.git('status', '--short')).toBe('');
 });
 
 test.each([
