@@ -1,9 +1,13 @@
 import type { Problem } from '../../base/finding.js';
 import type { Outline } from '../../json/outline.js';
 import { fieldName, type Source } from '../../json/source.js';
-import { publicPath } from '../../sidecar/public-path.js';
+import { publicPath, SIDECAR_FIELDS } from '../../sidecar/public-path.js';
 import { findCredentials } from './find.js';
 
+type JsonString = Outline['strings'][number];
+
+/** An enum value, a digest, an ID in hex digits or a task's folder. */
+const ROUTINE_VALUE = /^(?:[a-z-]{1,25}|(?:sha256:|SNAPSHOT:|run_|budget_)?[\da-f-]+|\.wep\/tasks\/TASK-[\da-z-]+)$/;
 const STRING_LITERAL = /"(?:[^"\\\n]|\\.){0,1024}"?/g;
 /** A JSON escape, or one of the zero bytes between the letters of a UTF-16 file. */
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])|\0/g;
@@ -22,7 +26,9 @@ export function credentialsInFile(source: Source, taskDocument: Buffer | string 
 
 /** Gives at most one problem for each string. */
 function searchJson(source: Source, reviewedLines: ReadonlySet<string>): Problem[] {
-  const strings = source.outline.strings.filter(({ value, isKey }) => isKey || !reviewedLines.has(value));
+  const strings = source.outline.strings.filter(
+    (string) => isFreeText(string) && (string.isKey || !reviewedLines.has(string.value)),
+  );
   const credentials = findCredentials(strings.map(asProse).join('')).reverse();
   if (credentials.length === 0) return [];
   let end = 0;
@@ -36,8 +42,14 @@ function searchJson(source: Source, reviewedLines: ReadonlySet<string>): Problem
   });
 }
 
+/** Most of a record is the schema's own keys and their routine values, and skipping them halves the time. */
+function isFreeText({ value, isKey, node }: JsonString): boolean {
+  if (isKey) return !SIDECAR_FIELDS.has(value);
+  return !(SIDECAR_FIELDS.has(String(node?.name)) && ROUTINE_VALUE.test(value));
+}
+
 /** The strings are searched as one text, because a key can label its value, and a private key can span a list. */
-function asProse({ value, isKey }: Outline['strings'][number]): string {
+function asProse({ value, isKey }: JsonString): string {
   return isKey ? `${value}: ` : `${value}\n`;
 }
 

@@ -16,6 +16,9 @@ const LEFT_OUT = [
   'gcp',
 ];
 
+/** Every vendor's token has such a word in it. Most notes have none, and are spared the compiling of the rules. */
+const TOKEN_SIZED_WORD = /[\w-]{20}/;
+
 let scanners: SecretLintRuleReportHandler[] | undefined;
 let reported: Match[] = [];
 
@@ -24,6 +27,7 @@ let reported: Match[] = [];
  * asynchronous and sets them all up again for each text. Their messages quote the token, so none is made.
  */
 export function vendorTokens(text: string): Match[] {
+  if (!TOKEN_SIZED_WORD.test(text)) return [];
   scanners ??= createScanners();
   reported = [];
   const source = { content: text, filePath: 'record.txt', ext: '.txt' } as SecretLintSourceCode;
