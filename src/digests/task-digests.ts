@@ -1,5 +1,6 @@
 import { GuardError } from '../base/guard-error.js';
 import { existingFolder } from '../files/disk.js';
+import { listTree } from '../git/listing.js';
 import { type Repository, withRepository } from '../git/repository.js';
 import { CommitTree } from '../git/trees.js';
 import { unloadedDocuments } from '../tasks/documents.js';
@@ -7,7 +8,9 @@ import { DOCUMENTS, identityOf, possibleRoots, SIDECAR_NAME } from '../tasks/pat
 import { blockedByPolicy } from '../tasks/policy.js';
 import { loadDocuments, nearestRoot, openTask, openTaskOnDisk, type Task, throwIfFound } from '../tasks/task.js';
 import { capsuleDigest } from './capsule.js';
+import { codeDigest } from './code.js';
 import { commitManifest, contentDigest, diskManifest, type Manifest } from './manifest.js';
+import { readWorkingCode } from './working-code.js';
 import { rootPath, workspacePaths } from './workspace.js';
 
 export interface Digests {
@@ -17,6 +20,10 @@ export interface Digests {
   contentDigest: string;
   /** The same without the task's own sidecar, if that is valid. */
   reviewContentDigest: string;
+  /** Of the repository's whole tree, without any task's sidecar and documents. `task verify` records this one. */
+  codeDigest: string;
+  /** This is there only if the task's sidecar is not valid, and so was counted in `reviewContentDigest`. */
+  countsBrokenSidecar?: true;
 }
 
 export interface DigestOptions {
@@ -26,21 +33,27 @@ export interface DigestOptions {
   cwd?: string;
 }
 
-/** The values that a sidecar's digest fields should hold, as wep computes them. */
+/** Computes wep's three digests of a task, and the code digest. */
 export function computeDigests(taskId: string, { ref, cwd }: DigestOptions = {}): Promise<Digests> {
   return withRepository(cwd, async (repo) => {
     if (ref === undefined) {
       const folder = nearestRoot(cwd);
       rootPath(repo, folder);
       const task = await openTaskOnDisk(folder, taskId);
-      return digestsOf(task, async () =>
-        diskManifest(folder, (await workspacePaths(repo, folder, task.blockedPatterns)).readable),
+      return digestsOf(
+        task,
+        async () => diskManifest(folder, (await workspacePaths(repo, folder, task.blockedPatterns)).readable),
+        async () => (await readWorkingCode(repo)).digest,
       );
     }
     const tree = new CommitTree(repo, await repo.commit(ref));
     const root = await committedRoot(repo, tree, cwd);
     const task = await openTask(tree, root, taskId);
-    return digestsOf(task, () => commitManifest(tree, root, task.blockedPatterns));
+    return digestsOf(
+      task,
+      () => commitManifest(tree, root, task.blockedPatterns),
+      async () => codeDigest(await listTree(repo, tree.id)),
+    );
   });
 }
 
@@ -60,13 +73,15 @@ export async function readCapsuleDigest(task: Task): Promise<string> {
   );
 }
 
-async function digestsOf(task: Task, list: () => Promise<Manifest>): Promise<Digests> {
+async function digestsOf(task: Task, list: () => Promise<Manifest>, code: () => Promise<string>): Promise<Digests> {
   const capsule = await readCapsuleDigest(task);
   const manifest = await list();
   return {
     capsuleDigest: capsule,
     contentDigest: contentDigest(manifest),
     reviewContentDigest: contentDigest(manifest, metadataPath(task)),
+    codeDigest: await code(),
+    ...(task.sidecar && !metadataPath(task) && { countsBrokenSidecar: true }),
   };
 }
 

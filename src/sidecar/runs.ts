@@ -4,6 +4,8 @@ import type { JsonPath } from '../json/source.js';
 /** One execution of a task, whether it is the latest or in the history. */
 export type Run = NonNullable<Execution>;
 
+export type ValidationSummary = Run['validationSummary'];
+
 export const TERMINAL_STATES: readonly string[] = ['completed', 'abandoned', 'superseded'];
 export const LONGEST_HISTORY = 20;
 

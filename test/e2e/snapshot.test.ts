@@ -30,8 +30,8 @@ describe('digest', () => {
         const inRoot = new Folder(repo.at(root)).write({ ...VECTOR, ...extra });
         const from = { cwd: inRoot.at('src') };
         const expected = { capsuleDigest: CAPSULE, contentDigest, reviewContentDigest };
-        expect(digests(repo, from)).toEqual(expected);
-        expect(digests(repo, '--ref', repo.commit(), from)).toEqual(expected);
+        expect(digests(repo, from)).toMatchObject(expected);
+        expect(digests(repo, '--ref', repo.commit(), from)).toMatchObject(expected);
       }
     },
   );
@@ -54,7 +54,7 @@ describe('digest', () => {
     );
     repo.commit();
     const flat = Repo.create({ ...task(A), 'lib/a': 'inner', '.gitmodules': repo.read('.gitmodules') });
-    expect(digests(repo)).toEqual(digests(flat));
+    expect(digests(repo)).toEqual({ ...digests(flat), codeDigest: expect.any(String) });
     expect(repo.guard('digest', 'TASK-001', '--ref', 'HEAD')).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('lib is a submodule'),

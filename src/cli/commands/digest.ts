@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { computeDigests } from '../../digests/task-digests.js';
 import { addCommand, type ExitCode, exitWith, TASK_ID } from '../command.js';
-import { printFields } from '../terminal.js';
+import { printFields, tell } from '../terminal.js';
 
 export function register(program: Command): void {
   addCommand(program, 'digest', "Print the digests that a task's sidecar should hold.", 'digest TASK-001')
@@ -12,6 +12,12 @@ export function register(program: Command): void {
 }
 
 async function run(taskId: string, { ref, json }: { ref?: string; json?: boolean }): Promise<ExitCode> {
-  printFields(await computeDigests(taskId, { ref }), json);
+  const digests = await computeDigests(taskId, { ref });
+  printFields(digests, json);
+  if (digests.countsBrokenSidecar) {
+    tell(
+      `The sidecar of ${taskId} is not valid, so reviewContentDigest counts it, and will change once it is mended. Run continuation-guard check ${taskId}.`,
+    );
+  }
   return 0;
 }
