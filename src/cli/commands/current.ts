@@ -3,6 +3,7 @@ import { withRepository } from '../../git/repository.js';
 import { comparisonLines } from '../../report/comparison.js';
 import { compareInRepository } from '../../snapshot/current.js';
 import { addCommand, type ExitCode, exitWith } from '../command.js';
+import { withProgress } from '../progress.js';
 import { print, printJson, styleFor } from '../terminal.js';
 
 export function register(program: Command): void {
@@ -32,7 +33,9 @@ interface Options {
 
 function run(reviewed: string, { head, base, task, json }: Options): Promise<ExitCode> {
   return withRepository(undefined, async (repo) => {
-    const comparison = await compareInRepository(repo, { reviewed, head, base, tasks: task });
+    const comparison = await withProgress((onProgress) =>
+      compareInRepository(repo, { reviewed, head, base, tasks: task }, { onProgress }),
+    );
     if (json) printJson(comparison);
     else print(comparisonLines(comparison, styleFor(repo.location.top)));
     return comparison.reviewBoundary === 'CURRENT' ? 0 : 1;
