@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import {
+  accessSync,
+  constants,
   mkdirSync,
   readFileSync,
   readlinkSync,
@@ -10,11 +12,11 @@ import {
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { GuardError, messageOf } from '../base/guard-error.js';
 import { writeAtomic } from '../files/atomic.js';
-import { namesIn, statOf } from '../files/disk.js';
+import { hasCode, namesIn, statOf } from '../files/disk.js';
 import { withLock } from '../files/lock.js';
 import type { Repository } from '../git/repository.js';
 import { newFile, splitAtBlock, withBlock } from './block.js';
@@ -55,14 +57,23 @@ export class Transaction {
   private constructor(private readonly top: string) {}
 
   /** Runs `work` while no other transaction runs in this clone, and returns its notes. */
-  static run(repo: Repository, work: (files: Transaction) => Promise<void>): Promise<string[]> {
+  static async run(repo: Repository, work: (files: Transaction) => Promise<void>): Promise<string[]> {
     const files = new Transaction(repo.requireWorkingTree());
-    return withLock(join(repo.location.commonFolder, 'continuation-guard.lock'), async () => {
+    const { commonFolder } = repo.location;
+    try {
+      // Otherwise we would wait for a lock that can never be taken.
+      accessSync(commonFolder, constants.W_OK);
+    } catch {
+      throw unwritable(commonFolder);
+    }
+    return withLock(join(commonFolder, 'continuation-guard.lock'), async () => {
       try {
         await work(files);
         return files.#notes;
       } catch (error) {
         for (const undo of files.#undo.reverse()) undo();
+        const { path } = error as NodeJS.ErrnoException;
+        if (path && DRAFT.test(basename(path)) && hasCode(error, 'EACCES', 'EROFS')) throw unwritable(dirname(path));
         throw new GuardError(`Nothing was changed. ${messageOf(error)}`);
       }
     });
@@ -149,6 +160,10 @@ export class Transaction {
     mkdirSync(folder);
     this.#undo.push(() => rmdirSync(folder));
   }
+}
+
+function unwritable(folder: string): GuardError {
+  return new GuardError(`Nothing was changed. ${folder} cannot be written to. Check its permissions.`);
 }
 
 function replace(path: string, state: FileState): void {

@@ -33,6 +33,7 @@ function plain() {
 function husky() {
   const repo = withHusky(IGNORE);
   cpSync(join(FIXTURES, 'husky'), repo.at('.husky'), { recursive: true });
+  cpSync(join(FIXTURES, 'plain/hooks/continuation-guard.sh'), repo.at('.husky/continuation-guard.sh'));
   return addDependency(repo);
 }
 

@@ -1,8 +1,11 @@
-import { chmodSync, cpSync, rmSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { chmodSync, cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import {
   A,
+  addDependency,
   BROKEN,
   commit,
   expectGuarded,
@@ -12,7 +15,7 @@ import {
   withHusky,
   withoutNode,
 } from '../support/hooks.ts';
-import { HOOKS, POSIX, PROJECT, run, temporary } from '../support/process.ts';
+import { HOOKS, mustRun, POSIX, PROJECT, run, temporary } from '../support/process.ts';
 import { sidecar, sidecarPath, task } from '../support/records.ts';
 import { executable, Folder, Repo, symlink } from '../support/repo.ts';
 import { replaceInGit } from '../support/spy.ts';
@@ -278,14 +281,29 @@ test('a hook that commits in another repository does not switch off the check th
   expect(commit(repo.stage({ code: '' })).stderr).toContain('[syntax]');
 });
 
-test.runIf(POSIX && process.getuid() !== 0)('an unwritable hooks folder gives one line, and changes nothing', () => {
-  const repo = Repo.create(task(A));
-  chmodSync(repo.at('.git/hooks'), 0o555);
-  const before = repo.state();
-  expect(repo.guard('install')).toMatchObject({ code: 2, stderr: expect.stringMatching(/^[^\n]*permission[^\n]*\n$/) });
-  expect(repo.state()).toEqual(before);
-  chmodSync(repo.at('.git/hooks'), 0o755);
-});
+test.runIf(POSIX).for(['.git', '.git/hooks'])(
+  'an unwritable %s gives one line, and changes nothing',
+  (folder, { skip }) => {
+    const repo = addDependency(Repo.create(task(A)));
+    // Root can write anywhere, so the command then runs as an unprivileged user who owns the repository.
+    const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
+    skip(spawnSync(process.execPath, ['--version'], user).status !== 0, 'only root can run this Node');
+    const place = mkdtempSync(join(tmpdir(), 'guard-unwritable-'));
+    const copy = new Repo(place);
+    onTestFinished(() => {
+      chmodSync(copy.at(folder), 0o755);
+      rmSync(place, { recursive: true });
+    });
+    cpSync(repo.path, place, { recursive: true });
+    if (user.uid) mustRun('chown', ['-R', `${user.uid}`, place]);
+    chmodSync(copy.at(folder), 0o555);
+    const before = copy.state();
+    const args = ['node_modules/continuation-guard/dist/cli/index.js', 'install'];
+    const { code, output } = run(process.execPath, args, { cwd: place, env: { HOME: place }, ...user });
+    expect([code, output.split('\n')]).toEqual([2, [expect.stringContaining(`${folder} cannot be written to`), '']]);
+    expect(copy.state()).toEqual(before);
+  },
+);
 
 test.each([
   ['Node', () => ({ NODE_OPTIONS: `--require ${JSON.stringify(OLD_NODE)}` }), 'Use Node 20.12 or later.'],
