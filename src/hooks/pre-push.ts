@@ -58,13 +58,13 @@ export async function checkPush(repo: Repository, updates: readonly Update[]): P
   const publications = publicationsOf(parentsOf, touching);
 
   const unsearched = new Map(parentsOf);
-  const checked = new Map<string, Finding[]>();
+  const [bySource, byTip] = [new Map<string, Finding[]>(), new Map<string, Finding[]>()];
   // One check runs at a time, which bounds the number of processes.
   for (const { ref, local } of pushed) {
     const tip = tips.get(local) ?? '';
     const { source, bases = [] } = publications.get(tip) ?? {};
     if (!source) continue;
-    const shared = checked.get(source) ?? checked.get(`tip ${tip}`);
+    const shared = bySource.get(source) ?? byTip.get(tip);
     if (shared) {
       results.set(ref, shared);
       continue;
@@ -76,8 +76,8 @@ export async function checkPush(repo: Repository, updates: readonly Update[]): P
       onlyChanged: true,
     });
     // A completed run is held against the code, so its result is true of this tip alone.
-    const dependsOnCode = sidecars.some(({ executionState }) => executionState === 'completed');
-    checked.set(dependsOnCode ? `tip ${tip}` : source, findings);
+    if (sidecars.some(({ executionState }) => executionState === 'completed')) byTip.set(tip, findings);
+    else bySource.set(source, findings);
     results.set(ref, findings);
   }
   return results;

@@ -33,7 +33,8 @@ export function addHooks(files: Transaction, folder: HooksFolder, hooks: readonl
   for (const hook of hooks) addHook(files, folder, hook);
   for (const path of filesWithBlock(folder.path)) {
     const parts = splitAtBlock(textOf(path));
-    const hook = HOOKS.find((name) => parts.block.includes(name));
+    // A block names its hook in the script's path or, in version 1.0, as the script's argument.
+    const hook = HOOKS.find((name) => new RegExp(`(?:/hooks/|\\.sh" )${name}\\s`).test(parts.block));
     if (hook && files.write(path, hookText(folder, hook, parts))) files.note('Updated', path);
   }
   removeOldScript(files, folder.path);

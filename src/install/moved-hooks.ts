@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { statOf } from '../files/disk.js';
 import { asBytes } from './block.js';
 import type { HooksFolder } from './hooks-folder.js';
-import { type FileState, listFolder, readFile, type Transaction } from './transaction.js';
+import { type FileState, listFolder, readFile, type Transaction, textOf } from './transaction.js';
 
 const SUFFIX = '-before-continuation-guard';
 const FORWARDER =
@@ -64,7 +64,9 @@ export function discard(files: Transaction, moved: string): void {
 export function linkNeighbours(files: Transaction, { path }: HooksFolder): void {
   if (process.platform === 'win32') return;
   // Git refuses to read its own files, such as .gitattributes, through a symlink.
-  const neighbours = listFolder(path).filter((name) => !/^\.git|\.sample$/.test(name));
+  const neighbours = listFolder(path).filter(
+    (name) => !/^\.git|\.sample$/.test(name) && !isForwarder(join(path, name)),
+  );
   const asides = listFolder(dirname(path)).filter((name) => name.startsWith(basename(path) + SUFFIX));
   for (const aside of asides.map((name) => join(dirname(path), name))) {
     files.removeDrafts(aside);
@@ -82,6 +84,11 @@ own="\${0%/*}/../${name}${suffix}/${hook}"
 [ -e "$own" ] || { echo "continuation-guard: The hook $own is missing, so it was skipped." >&2; exit 0; }
 ${generated ? 'exec sh -e' : '[ ! -x "$own" ] || exec'} "$own" "$@"
 `);
+}
+
+/** A forwarder whose hook was deleted would run itself for ever through a link in that hook's place. */
+function isForwarder(path: string): boolean {
+  return /^(?:pre|post)-/.test(basename(path)) && textOf(path).includes(SUFFIX);
 }
 
 function originOf(aside: string): string {

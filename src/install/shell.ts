@@ -6,7 +6,7 @@ export type Hook = (typeof HOOKS)[number];
 
 export const DEPENDENCY = 'node_modules/continuation-guard';
 /** The folder in the Git directory that holds everything of ours. */
-export const HOME = 'continuation-guard';
+const HOME = 'continuation-guard';
 export const COPY = `${HOME}/package`;
 /** The hooks that a new worktree gets until husky is set up there. */
 export const WORKTREE_HOOKS = `${HOME}/worktree-hooks`;
@@ -27,21 +27,23 @@ export function shellWord(text: string): string {
 }
 
 /**
- * Commands that set `$guard` to the path of one of the package's files: in `firstChoice` if it is there, and otherwise
- * in the Git directory's copy. The caller tests whether that exists. They must run at the top of the working tree.
+ * Commands that set `$guard` to the path of one of the package's files: in the first of `places` that has it, and
+ * otherwise in the Git directory's copy. The caller tests whether that exists. They must run at the top of the worktree.
  */
-export function findInPackage(file: string, firstChoice: string = DEPENDENCY): string[] {
-  return [`guard=${firstChoice}/${file}`, `[ -f "$guard" ] || guard=${GIT_DIRECTORY}/${COPY}/${file}`];
+export function findInPackage(file: string, places: readonly string[] = [DEPENDENCY]): string[] {
+  return [...places, `${GIT_DIRECTORY}/${COPY}`].map(
+    (place, index) => `${index > 0 ? '[ -f "$guard" ] || ' : ''}guard=${place}/${file}`,
+  );
 }
 
 /** Commands that run a hook's check. Without the tool, they refuse only a commit or a push that holds a sidecar. */
-export function runCheck(hook: Hook, firstChoice?: string): string[] {
+export function runCheck(hook: Hook, places?: readonly string[]): string[] {
   const hasSidecar =
     hook === 'pre-push'
       ? `[ -n "$(awk 'NF { print $(NF-2); print "^" $NF }' | git rev-list -1 --full-history --ignore-missing --stdin --not --remotes -- ${SIDECARS})" ]`
       : `! git diff --cached --quiet -- ${SIDECARS}`;
   return [
-    ...findInPackage(`hooks/${hook}`, firstChoice),
+    ...findInPackage(`hooks/${hook}`, places),
     'if [ -f "$guard" ]; then sh "$guard" || exit',
     `elif ${hasSidecar}`,
     `then echo "${NOT_INSTALLED}" >&2; exit 1; fi`,
@@ -52,8 +54,9 @@ export function runCheck(hook: Hook, firstChoice?: string): string[] {
  * The block for a hook file. `runRest` is a command that runs the file again, so that the user's part goes first: it
  * may change what is staged. That part keeps its name, folder and arguments, and may end in `exit` or `exec`.
  */
-export function checkBlock(hook: Hook, firstChoice: string | undefined, runRest: string | undefined): string[] {
-  const check = runCheck(hook, firstChoice);
+export function checkBlock(hook: Hook, firstChoice: string, runRest: string | undefined): string[] {
+  // In the main worktree, the second place saves a process.
+  const check = runCheck(hook, [firstChoice, `.git/${COPY}`]);
   // The variable lets a hook that starts itself again pass the block, but not the hook of another repository.
   const mark = `"${hook === 'pre-push' ? 'push' : 'commit'} $PWD"`;
   const isFirstRun = `[ "\${CONTINUATION_GUARD_ACTIVE-}" != ${mark} ]`;

@@ -134,6 +134,14 @@ test('a hook of ours that another tool renamed and chains to lets every commit p
   expect(commit(repo.stage(BROKEN))).toMatchObject({ code: 0, output: '' });
 });
 
+test.runIf(POSIX)('a moved hook that the user deletes is skipped with a warning, also after another install', () => {
+  const repo = withOwnHook(PERL);
+  repo.guard('install');
+  repo.write({ '.git/hooks-before-continuation-guard/pre-commit': null }).guard('install');
+  expect(commit(repo, '--allow-empty')).toMatchObject({ code: 0, stderr: expect.stringContaining('is missing') });
+  expectGuarded(repo);
+});
+
 test('a teammate who got only the changed hooks from commit -a can commit and push anything but a record', () => {
   const origin = withHooksPath('.githooks', { '.githooks/pre-commit': SHELL, '.githooks/pre-push': SHELL });
   origin.guard('install');

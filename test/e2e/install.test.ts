@@ -172,7 +172,7 @@ describe('it works', () => {
 });
 
 test('a hooks folder outside the repository is changed only with --shared', () => {
-  const shared = new Folder();
+  const shared = new Folder(temporary('pre-commit-hooks-'));
   const repo = withHooksPath(shared.path);
   const before = repo.state();
   expect(repo.guard('install')).toMatchObject({ code: 2, stderr: expect.stringContaining('--shared') });
@@ -180,6 +180,7 @@ test('a hooks folder outside the repository is changed only with --shared', () =
   repo.guard('install', '--shared');
   expectGuarded(repo);
   expectGuarded(withHooksPath(shared.path));
+  expect(repo.guard('install', '--check').code).toBe(0);
   expect(repo.guard('uninstall').code).toBe(2);
   repo.guard('uninstall', '--shared');
   expect(shared.state()).toEqual({});
