@@ -64,14 +64,16 @@ export function discard(files: Transaction, moved: string): void {
 export function linkNeighbours(files: Transaction, { path }: HooksFolder): void {
   if (process.platform === 'win32') return;
   // Git refuses to read its own files, such as .gitattributes, through a symlink.
-  const neighbours = listFolder(path).filter(
-    (name) => !/^\.git|\.sample$/.test(name) && !isForwarder(join(path, name)),
-  );
+  const neighbours = listFolder(path).filter((name) => !/^\.git|\.sample$/.test(name));
+  const scripts = neighbours.filter((name) => /^(?:pre|post)-/.test(name)).map((name) => textOf(join(path, name)));
   const asides = listFolder(dirname(path)).filter((name) => name.startsWith(basename(path) + SUFFIX));
-  for (const aside of asides.map((name) => join(dirname(path), name))) {
+  for (const aside of asides.map((name) => join(dirname(path), name)).filter((name) => statOf(name)?.isDirectory())) {
     files.removeDrafts(aside);
-    for (const link of neighbours.map((name) => join(aside, name))) {
-      if (statOf(aside)?.isDirectory() && !statOf(link)) files.put(link, { target: linkTargetFor(link) });
+    for (const name of neighbours) {
+      const link = join(aside, name);
+      // If the user deleted a moved hook, a link in its place would make the forwarder run itself for ever.
+      const isForwardedTo = scripts.some((text) => text.includes(`${aside.slice(path.length)}/${name}"`));
+      if (!isForwardedTo && !statOf(link)) files.put(link, { target: linkTargetFor(link) });
     }
   }
 }
@@ -84,11 +86,6 @@ own="\${0%/*}/../${name}${suffix}/${hook}"
 [ -e "$own" ] || { echo "continuation-guard: The hook $own is missing, so it was skipped." >&2; exit 0; }
 ${generated ? 'exec sh -e' : '[ ! -x "$own" ] || exec'} "$own" "$@"
 `);
-}
-
-/** A forwarder whose hook was deleted would run itself for ever through a link in that hook's place. */
-function isForwarder(path: string): boolean {
-  return /^(?:pre|post)-/.test(basename(path)) && textOf(path).includes(SUFFIX);
 }
 
 function originOf(aside: string): string {
