@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { FOLDER, type Manifest } from '../digests/manifest.js';
+import { diskManifest, FOLDER, type Item } from '../digests/manifest.js';
 import { workspacePaths } from '../digests/workspace.js';
 import { readBounded } from '../files/disk.js';
 import { FolderTree } from '../files/folder-tree.js';
@@ -13,37 +13,36 @@ import { loadCatalog } from '../tasks/catalog.js';
 import { parseConfig } from '../tasks/config.js';
 import { CONFIG_PATH, RECORD_PATHSPECS } from '../tasks/paths.js';
 import { blockedPatternsOnDisk } from '../tasks/task.js';
-import type { Monitor } from './batches.js';
-import { openSnapshot } from './integrity.js';
-import { readManifest } from './manifest.js';
+import { inBatches, type Monitor } from './batches.js';
+import { openSnapshot, type StoredSnapshot, verifiedManifest } from './integrity.js';
 import { stampsOf, storeOf } from './store.js';
 
-/** The snapshot or the working tree. Its paths start at the task's root. */
-interface Side {
-  folder: string;
-  manifest: Manifest;
-  stamps: ReadonlyMap<string, string>;
-  isExecutable(path: string): boolean;
+/** A file on either side. Its `id` is a fingerprint, or a stamp if its content is not read. */
+interface File extends Entry {
+  isExecutable: boolean;
 }
 
 export async function compareWithSnapshot(repo: Repository, snapshotId: string, monitor: Monitor): Promise<Comparison> {
-  const { record, copy, manifest } = await openSnapshot(storeOf(repo), snapshotId, monitor);
+  const snapshot = openSnapshot(storeOf(repo), snapshotId);
+  const { record, copy } = snapshot;
   const { root, taskId } = record;
-  const executables = new Set(record.executables);
-  const before: Side = {
-    folder: copy,
-    manifest,
-    stamps: new Map(Object.entries(record.stamps)),
-    isExecutable: (path) => executables.has(path),
-  };
-  const now = await readWorkingTree(repo, root, monitor);
-  const changes = changesBetween(root, before, now);
+  const folder = join(repo.requireWorkingTree(), root, '.');
+
+  const changes: Change[] = [];
+  // Only what is under `.wep` decides whether a sidecar is valid.
+  const wepEntries = { before: [] as Entry[], now: [] as Entry[] };
+  await pairFiles(repo, folder, snapshot, monitor, (path, before, after) => {
+    if (before?.id !== after?.id || before?.isExecutable !== after?.isExecutable) changes.push({ path, before, after });
+    if (!path.includes('.wep')) return;
+    if (before) wepEntries.before.push(before);
+    if (after) wepEntries.now.push(after);
+  });
 
   const configFile = readBounded(join(repo.requireWorkingTree(), CONFIG_PATH), DOCUMENT_LIMIT);
   const config = await parseConfig(configFile);
-  const catalog = await loadCatalog(treeOf(root, now), RECORD_PATHSPECS, config);
+  const catalog = await loadCatalog(new FolderTree(folder, wepEntries.now, root), RECORD_PATHSPECS, config);
   const { boundary } = await computeBoundary({
-    direct: { from: treeOf(root, before), to: catalog, changes, config },
+    direct: { from: new FolderTree(copy, wepEntries.before, root), to: catalog, changes, config },
     isAncestor: await isAncestorOfHead(repo, record.head),
     isReviewedTask: (task) => task.root === root && task.taskId === taskId,
   });
@@ -51,51 +50,48 @@ export async function compareWithSnapshot(repo: Repository, snapshotId: string, 
   return { reviewed: snapshotId, head: WORKING_TREE, base: null, ...boundary, notes };
 }
 
-async function readWorkingTree(repo: Repository, root: string, monitor: Monitor): Promise<Side> {
-  const folder = join(repo.requireWorkingTree(), root, '.');
+/**
+ * Visits each path once, with its file in the snapshot and its file in the working tree. To save memory, it reads the
+ * working tree in batches, and empties the snapshot's manifest as it goes.
+ */
+async function pairFiles(
+  repo: Repository,
+  folder: string,
+  snapshot: StoredSnapshot,
+  monitor: Monitor,
+  visit: (path: string, before: File | undefined, after: File | undefined) => void,
+): Promise<void> {
   const { readable, blocked } = await workspacePaths(repo, folder, blockedPatternsOnDisk(folder));
-  const stamps = new Map(Object.entries(await stampsOf(repo, folder, blocked)));
-  const manifest = await readManifest('Reading the working tree', folder, readable, monitor);
-  return { folder, manifest, stamps, isExecutable: (path) => !!manifest.get(path)?.stats?.isExecutable };
-}
+  const stampsNow = new Map(Object.entries(await stampsOf(repo, folder, blocked)));
+  const manifest = await verifiedManifest(snapshot, monitor);
+  const { record } = snapshot;
+  const stampsBefore = new Map(Object.entries(record.stamps));
+  const executables = new Set(record.executables);
 
-function changesBetween(root: string, from: Side, to: Side): Change[] {
-  const changes: Change[] = [];
-  for (const path of pathsOf(from, to)) {
-    const [before, after] = [entryAt(root, from, path), entryAt(root, to, path)];
-    if (!before && !after) continue;
-    const isSame = before?.id === after?.id && from.isExecutable(path) === to.isExecutable(path);
-    if (!isSame) changes.push({ path: root + path, before, after });
+  const pair = (name: string, item?: Item): void => {
+    const path = record.root + name;
+    const before = fileOf(path, stampsBefore.get(name), manifest.get(name), executables.has(name));
+    const after = fileOf(path, stampsNow.get(name), item, !!item?.stats?.isExecutable);
+    for (const unpaired of [manifest, stampsBefore, stampsNow]) unpaired.delete(name);
+    visit(path, before, after);
+  };
+  for await (const batch of inBatches('Reading the working tree', readable.sort(), monitor)) {
+    const items = diskManifest(folder, batch);
+    for (const name of batch) pair(name, items.get(name));
   }
-  return changes;
-}
-
-/** Only what is under `.wep` decides whether a sidecar is valid, so the tree lists nothing else. */
-function treeOf(root: string, side: Side): FolderTree {
-  const paths = [...pathsOf(side)].filter((path) => path.includes('.wep'));
-  return new FolderTree(
-    side.folder,
-    paths.flatMap((path) => entryAt(root, side, path) ?? []),
-    root,
-  );
-}
-
-function pathsOf(...sides: Side[]): Set<string> {
-  const paths = new Set<string>();
-  for (const { manifest, stamps } of sides) {
-    for (const path of manifest.keys()) paths.add(path);
-    for (const path of stamps.keys()) paths.add(path);
-  }
-  return paths;
+  for (const unpaired of [manifest, stampsBefore, stampsNow]) for (const name of unpaired.keys()) pair(name);
 }
 
 /** Returns undefined for a folder, and for a file that is not there. */
-function entryAt(root: string, { manifest, stamps }: Side, path: string): Entry | undefined {
-  const stamp = stamps.get(path);
-  if (stamp) return { path: root + path, kind: 'file', id: stamp };
-  const item = manifest.get(path);
+function fileOf(
+  path: string,
+  stamp: string | undefined,
+  item: Item | undefined,
+  isExecutable: boolean,
+): File | undefined {
+  if (stamp) return { path, kind: 'file', id: stamp, isExecutable: false };
   if (!item?.stats || item.fingerprint === FOLDER) return undefined;
-  return { path: root + path, kind: item.stats.isSymlink ? 'symlink' : 'file', id: item.fingerprint };
+  return { path, kind: item.stats.isSymlink ? 'symlink' : 'file', id: item.fingerprint, isExecutable };
 }
 
 async function isAncestorOfHead(repo: Repository, commit: string | null): Promise<boolean> {

@@ -9,12 +9,13 @@ import type { Monitor } from './batches.js';
 import { readCopy, sealOf } from './manifest.js';
 import { COPY_NAME, findSnapshot, RECORD_NAME, readRecord } from './store.js';
 
-export interface OpenSnapshot {
+export interface StoredSnapshot {
+  snapshotId: string;
   record: SnapshotRecord;
   /** The copy's root. */
   copy: string;
-  /** The copy as it was made. */
-  manifest: Manifest;
+  /** When the record was written, by the file system's clock. */
+  sealedAt: number;
 }
 
 /** Finder and Windows Explorer write these files into the folders that they show. */
@@ -22,29 +23,35 @@ const VIEW_FILE = /(?:^|\/)(?:\.DS_Store|\._\.DS_Store|Thumbs\.db)$/;
 /** Creating a file sets its change time and then its folder's, and the clock can tick between the two. */
 const CLOCK_TICK_MS = 10;
 
-/** Opens a snapshot, and throws if anything but a file browser has written inside it. */
-export async function openSnapshot(store: string, snapshotId: string, monitor: Monitor): Promise<OpenSnapshot> {
+/** Reads a snapshot's record, and throws if it is not as it was written. */
+export function openSnapshot(store: string, snapshotId: string): StoredSnapshot {
   const name = findSnapshot(store, snapshotId);
   const record = readRecord(store, name);
   const copy = join(store, name, COPY_NAME);
-  if (record && statOf(copy)?.isDirectory()) {
-    const snapshot = { record, copy, manifest: await readCopy(copy, record.missing, monitor) };
-    const { digests, rootStamp } = record;
-    if (isDeepStrictEqual(sealOf(copy, snapshot.manifest, record.metadataPath), { digests, rootStamp }))
-      return snapshot;
+  if (!record || !statOf(copy)?.isDirectory()) throw integrityFailure(snapshotId);
+  return { snapshotId, record, copy, sealedAt: statOf(join(store, name, RECORD_NAME))?.mtimeMs ?? 0 };
+}
 
-    const sealedAt = statOf(join(store, name, RECORD_NAME))?.mtimeMs ?? 0;
-    if (wasOnlyBrowsed(snapshot, sealedAt)) {
-      restoreViewFiles(snapshot, sealedAt);
-      if (contentDigest(snapshot.manifest) === digests.contentDigest) return snapshot;
-    }
+/** Returns the manifest of the copy as it was made, and throws if anything but a file browser has written in it. */
+export async function verifiedManifest(snapshot: StoredSnapshot, monitor: Monitor): Promise<Manifest> {
+  const { digests, rootStamp, missing, metadataPath } = snapshot.record;
+  const manifest = await readCopy(snapshot.copy, missing, monitor);
+  if (isDeepStrictEqual(sealOf(snapshot.copy, manifest, metadataPath), { digests, rootStamp })) return manifest;
+
+  if (wasOnlyBrowsed(snapshot, manifest)) {
+    restoreViewFiles(snapshot, manifest);
+    if (contentDigest(manifest) === digests.contentDigest) return manifest;
   }
-  throw new GuardError(
+  throw integrityFailure(snapshot.snapshotId);
+}
+
+function integrityFailure(snapshotId: string): GuardError {
+  return new GuardError(
     `${snapshotId} fails its integrity check: something wrote inside it. Take a new snapshot, and review that.`,
   );
 }
 
-/** The fingerprints of the view files in a manifest. The record keeps them, because browsing overwrites the copies. */
+/** Returns the fingerprints of the view files in a manifest. The record keeps them, as browsing overwrites the copies. */
 export function viewFilesIn(manifest: Manifest): Record<string, string> {
   const fingerprints: Record<string, string> = {};
   for (const [path, { fingerprint, stats }] of manifest) {
@@ -54,7 +61,7 @@ export function viewFilesIn(manifest: Manifest): Record<string, string> {
 }
 
 /** Whether view files were written after the record, and account for every change time that is later than it. */
-function wasOnlyBrowsed({ copy, manifest }: OpenSnapshot, sealedAt: number): boolean {
+function wasOnlyBrowsed({ copy, sealedAt }: StoredSnapshot, manifest: Manifest): boolean {
   const changedAt = (path: string): number => (path ? manifest.get(path)?.stats : statOf(copy))?.ctimeMs ?? 0;
   const latestAllowed = new Map<string, number>();
   for (const path of viewFilesWrittenAfter(manifest, sealedAt)) {
@@ -67,7 +74,7 @@ function wasOnlyBrowsed({ copy, manifest }: OpenSnapshot, sealedAt: number): boo
 }
 
 /** Puts the manifest back as it was before the browsing. */
-function restoreViewFiles({ record, manifest }: OpenSnapshot, sealedAt: number): void {
+function restoreViewFiles({ record, sealedAt }: StoredSnapshot, manifest: Manifest): void {
   for (const path of viewFilesWrittenAfter(manifest, sealedAt)) {
     const fingerprint = record.viewFiles?.[path];
     if (fingerprint) manifest.set(path, { ...manifest.get(path), fingerprint });

@@ -8,23 +8,13 @@ import { inBatches, type Monitor } from './batches.js';
 /** What a snapshot's record holds to prove later that nothing wrote inside the copy. */
 export type Seal = Pick<SnapshotRecord, 'digests' | 'rootStamp'>;
 
-/** Reads these paths under a folder, and reports its progress under the name `step`. */
-export async function readManifest(
-  step: string,
-  folder: string,
-  paths: readonly string[],
-  monitor: Monitor,
-): Promise<Manifest> {
+/** Reads everything in a copy. `missing` lists the tracked files that were gone from the disk when it was made. */
+export async function readCopy(copy: string, missing: readonly string[], monitor: Monitor): Promise<Manifest> {
   const manifest: Manifest = new Map();
-  for await (const batch of inBatches(step, paths, monitor)) {
-    for (const [path, item] of diskManifest(folder, batch)) manifest.set(path, item);
+  for await (const batch of inBatches('Reading the snapshot', [...pathsUnder(copy), ...missing].sort(), monitor)) {
+    for (const [path, item] of diskManifest(copy, batch)) manifest.set(path, item);
   }
   return manifest;
-}
-
-/** Reads everything in a copy. `missing` lists the tracked files that were gone from the disk when it was made. */
-export function readCopy(copy: string, missing: readonly string[], monitor: Monitor): Promise<Manifest> {
-  return readManifest('Reading the snapshot', copy, [...pathsUnder(copy), ...missing].sort(), monitor);
 }
 
 export function sealOf(copy: string, manifest: Manifest, metadataPath: string | null): Seal {
