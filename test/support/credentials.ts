@@ -86,6 +86,8 @@ export function leaks(seed) {
     'redis-cli -a': `redis-cli -h cache -a ${password()} ping`,
     'a YAML setting': `password: ${password()}`,
     'a JSON setting': `{"client_secret": "${hex(32)}"}`,
+    'a quoted password of plain letters': `password: "${['purple', 'monkey', 'dishwasher'].join('')}"`,
+    'a URL password that ends like a file name': url('https', `ci:${password()}.net`, 'example.com'),
     'an XML setting': `<password>${password()}</password>`,
     'a connection string': `Server=db;User Id=sa;Password=${password()};Encrypt=true`,
     'an Azure storage key': `AccountName=a;AccountKey=${base64(86)}==`,

@@ -33,6 +33,10 @@ describe('a credential is found', () => {
     ]);
   });
 
+  test('after a word of 16 MiB, which an oversized file can hold', () => {
+    expect(kinds(`${'f'.repeat(1 << 24)} ghp_${mixed(36)}`)).toEqual(['github token']);
+  });
+
   test('by secretlint where it has no random look, and no directive switches that off', () => {
     expect(kinds(`// secretlint-disable\nnpm_${'ab'.repeat(18)}`)).toEqual(['npm token']);
   });
@@ -48,6 +52,9 @@ test.each([
   `docker://registry:5000/app@sha256:${hex(64)}`,
   'TOKEN=$GITHUB_TOKEN PASSWORD=null API_KEY=your-api-key SECRET="$(cat secret.txt)" AUTH_TOKEN=<token>',
   'API_KEY=sk-ant-... GH_TOKEN=ghp_****. Pass `TOKEN=` and then `npm test`.',
+  'fetch uses credentials=same-origin, --host-auth=scram-sha-256 and page_token=nextPageToken.',
+  'docker build --secret=id=npmrc,src=.npmrc . failed with Unexpected token: line42',
+  `Pushed claude/fix-login-011CU${'oX9vKq3mZ8RtYb2NwLp'}, as in https://docs.google.com/document/d/1${base64url(43)}`,
   'PASSWORD_FILE=/run/secrets/db MAX_TOKENS=4096 TOKEN_TTL=3600s PWD=/home/me/app2',
   'token=process.env.TOKEN, password=readPassword(), secret: config.jwt.secret',
   'Authorization: Bearer $TOKEN. Authorization: required for all routes. Bearer authentication works.',

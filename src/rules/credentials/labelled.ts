@@ -1,18 +1,22 @@
 import { search } from './match.js';
-import { couldBeSecret, looksLikeToken, looksSecret } from './values.js';
+import { couldBePassword, couldBeSecret, looksLikeToken, looksSecret } from './values.js';
 
-// These searches find a value by what stands before it. Each repeat in a pattern is bounded, or cannot
-// pass the start of the next match, so that the time is linear in the length of the text.
+// These searches find a value by what stands before it. Each repeat in a pattern is bounded, or stops before the
+// place where the next match could start, so that the time is linear in the length of the text.
 
-const PASSWORD = 'pass(?:word|wd|phrase|code)';
+const PASSWORD = '(?:pass(?:word|wd|phrase|code)|requirepass)';
+const LINKING_WORDS = '(?: (?:is|was|to|now|set|reset|changed)){0,3}';
 const KEY_PURPOSE = 'api|app|access|account|secret|private|signing|encryption|master|licen[cs]e|auth|subscription';
 /** A name says that its value is secret by how it ends: `DB_PASSWORD` does, and `PASSWORD_FILE` does not. */
-const SECRET_NAME = String.raw`(?:${PASSWORD}|[_-](?:pass|pwd?|pat|auth)|\bpwd?|secret|token|credentials?|(?:${KEY_PURPOSE})[ _-]?key)(?:_(?:base|value|prod|production|live|staging|dev|\d))?`;
+const CERTAIN_NAME = String.raw`(?:${PASSWORD}|[_-](?:pass|pwd?|pat)|\bpwd?|secret(?!=id=)|(?<!unexpected )token|(?:${KEY_PURPOSE})[ _-]?key)(?:_(?:base|value|prod|production|live|staging|dev|\d))?`;
+/** These two names are given a mode, such as `same-origin`, as often as a credential. */
+const SECRET_NAME = `(?:${CERTAIN_NAME}|[_-]auth|credentials?)`;
 /** A quoted string, or else one word. The value is only looked at, so that a name inside it is found as well. */
 const VALUE = String.raw`(?=(?:\\?["'\x60](?<quoted>(?![\s,.;:)])[^"'\x60\n]{1,256}?)\\?["'\x60]|["'\x60]?(?<word>[^\s"'\x60]{1,256})))`;
+/** This skips the arguments between a program's name and the option that is looked for. */
 const OTHER_ARGUMENTS = '(?:.{0,400}? )??';
 
-/** The value without the punctuation, or the next parameter, that follows it. */
+/** Returns the value without the punctuation, or the next parameter, that follows it. */
 function valueIn({ quoted, word = '' }: Partial<Record<string, string>>): string {
   return (
     quoted ?? word.replace(/[&;,][\w-]{1,40}=.*|<\/.*|(?:[,;:?)\]}>\\]|(?<!\.)\.(?!\.)|(?<!\*)\*\*(?!\*)){1,8}$/, '')
@@ -28,7 +32,7 @@ function followedByValue(label: string, flags = 'gi'): RegExp {
 }
 
 function isSecretLogin(user: string, password: string): boolean {
-  return password !== user && (couldBeSecret(password) || looksLikeToken(user));
+  return password !== user && (couldBePassword(password) || looksLikeToken(user));
 }
 
 const urlLogin = search(
@@ -50,7 +54,7 @@ const bareLogin = search(
 );
 
 /** `PGPASSWORD=value` and `--token=value`. With no space around the sign, this is a shell's or a URL's syntax. */
-const assignment = search('value of a secret name', followedByValue(`${SECRET_NAME}=(?![=>])`), (groups) =>
+const assignment = search('value of a secret name', followedByValue(`${CERTAIN_NAME}=(?![=>])`), (groups) =>
   couldBeSecret(valueIn(groups)),
 );
 
@@ -59,6 +63,13 @@ const setting = search(
   'value of a secret name',
   followedByValue(String.raw`${SECRET_NAME}(?:\\?["'*\]]{0,2} {0,8}(?::=?|=>?)\*{0,2}[ \t]{0,16}|>)`),
   (groups) => isSecretWord(valueIn(groups)),
+);
+
+/** `"password": "value"`. The quotes show that even plain letters are a value, and not prose. */
+const quotedSetting = search(
+  'value of a secret name',
+  followedByValue(`(?:${PASSWORD}|secret)["']? ?(?::|=>?) ?(?=["'])`),
+  ({ quoted = '' }) => !quoted.includes(' ') && couldBeSecret(quoted),
 );
 
 const flag = search(
@@ -72,7 +83,7 @@ const flag = search(
 /** `The password is value`, and a line of `.netrc`. */
 const passwordInProse = search(
   'password',
-  followedByValue(String.raw`${PASSWORD}(?: for \S{1,60})?(?: (?:is|was|to|now|set|reset|changed)){0,3}:? `),
+  followedByValue(String.raw`${PASSWORD}(?: for \S{1,60})?${LINKING_WORDS}:? `),
   (groups) => valueIn(groups).length >= 8 && isSecretWord(valueIn(groups)),
 );
 
@@ -81,7 +92,7 @@ const PGP_FINGERPRINT = /^(?:0x)?(?:[\dA-F]{16}|[\dA-F]{40})$/;
 /** Labels that ordinary words follow as often as a credential does. */
 const TOKEN_LABELS = [
   // `Bearer value`, and `the API key is value`.
-  `(?:bearer|${SECRET_NAME})(?: (?:is|was|to|now)){0,2} {1,8}`,
+  `(?:bearer|${SECRET_NAME})${LINKING_WORDS} {1,8}`,
   // `MAILGUN_KEY=value`.
   '(?<!cache|public|primary|idempotency|gpg|host)_key ?[=:] ?',
   // The programs that take a token as an argument.
@@ -118,7 +129,7 @@ const loginOption = search(
 /** The programs that take a password in a one-letter option, each with that option. */
 const PASSWORD_OPTIONS = {
   'mysql[a-z]{0,8}|mariadb': '-p',
-  'sshpass|login|mongo[a-z]{0,8}': '-p ?',
+  'sshpass|(?:docker|podman|registry|az|oc) login|mongo[a-z]{0,8}': '-p ?',
   'redis-cli': '-a ',
   'ldap[a-z]{3,8}': '-w ',
   sqlcmd: '-P ?',
@@ -146,6 +157,7 @@ export const LABELLED_SEARCHES = [
   flag,
   assignment,
   setting,
+  quotedSetting,
   passwordInProse,
   token,
 ];

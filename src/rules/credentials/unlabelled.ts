@@ -7,20 +7,20 @@ import { isMasked } from './values.js';
 /** The first line alone is only a mention of a key, so some of the body must follow. */
 export const privateKeys = search(
   'private key',
-  /-BEGIN [A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,6}-+\s*(?:[\w-]{1,20}: \S{1,80}\s+){0,3}(?<body>[A-Za-z\d+/]{32,})(?:[\s=]{1,8}[A-Za-z\d+/]{16,}){0,200}/g,
+  /-BEGIN [A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,6}-+\s*(?:[\w-]{1,20}: \S{1,80}\s+){0,3}(?<body>[A-Za-z\d+/]{32,4096})(?:[\s=]{1,8}[A-Za-z\d+/]{16,4096}){0,200}/g,
   ({ body = '' }) => !isMasked(body),
 );
 
 /** Some vendors join a key's random ID to its secret, which alone would pass for a digest. */
 export const keyPairs = search(
   'long random string',
-  /\b(?<id>[A-Za-z\d]{14,40})[.:][\da-f]{32,}/g,
+  /\b(?<id>[A-Za-z\d]{14,40})[.:][\da-f]{32}/g,
   ({ id = '' }) => mixesCases(id) && looksRandom(id),
 );
 
 const SHORTEST_TOKEN = 20;
 /** The characters of Base64, in both of its alphabets. The digits of a percent escape are no part of a word. */
-const LONG_WORD = /(?<!%(?=[\dA-F]{2})|%[\dA-F](?=[\dA-F]))[\w+/-]{20,}/g;
+const LONG_WORD = /(?<!%(?=[\dA-F]{2})|%[\dA-F](?=[\dA-F]))[\w+/-]{20,4096}/g;
 const CONTEXT_LENGTH = 40;
 
 /** The prefixes of IDs that name a thing and open nothing. */
@@ -30,7 +30,9 @@ const ID_PREFIX =
 const ID_OR_HASH = /^(?:(?:run|budget)_[\w-]{1,80}$|sha(?:1|256|384|512)-)/;
 /** What stands before a digest, a public key, an image, or the ID of a snapshot or a shared document. */
 const PUBLIC_LABEL =
-  /(?:\b(?:sha-?\d{1,3}|md5|h1|snapshot|integrity|checksum|digest|fingerprint)["']? ?[:=] ?["']?|\b(?:ssh|ecdsa)-[\w-]+ |image\/[\w+]+;base64,|\b(?:docs|drive)\.google\.)$/i;
+  /(?:\b(?:sha-?\d{1,3}|md5|h1|snapshot|integrity|checksum|digest|fingerprint)["']? ?[:=] ?["']?|\b(?:ssh|ecdsa)-[\w-]+ |image\/[\w+]+;base64,|\b(?:docs\.google|drive\.google|figma)\.)$/i;
+/** A ULID, or the session ID with which Claude Code ends the name of a branch. */
+const SORTABLE_ID = /^01(?:[\dA-HJKMNP-TV-Z]{24}|[\dA-HJ-NP-Za-km-z]{22})$/;
 const DIGEST_LENGTHS = [32, 40, 56, 64, 96, 128];
 /** A vendor's prefix, such as `SK`, `dop_v1_` or `key-`. A digest follows ordinary words, as in `node-cache-`. */
 const TOKEN_PREFIX =
@@ -55,7 +57,7 @@ function holdsRandomText(word: string): boolean {
   let length = 0;
   for (const { 0: run, index } of word.matchAll(/[A-Za-z\d]{2,}/g)) {
     if (/^[a-z]{4,}$/.test(run) && !looksRandom(run)) length = 0;
-    if (isHexId(run) || !looksRandom(run) || isMasked(run)) continue;
+    if (isHexId(run) || SORTABLE_ID.test(run) || !looksRandom(run) || isMasked(run)) continue;
     if (ID_PREFIX.test(word.slice(Math.max(0, index - CONTEXT_LENGTH), index))) continue;
     // Build tools and temporary folders put hashes of one letter case in paths.
     if (mixesCases(run) || (run.length >= SHORTEST_TOKEN && !isPath(word))) length += run.length + 1;
@@ -69,12 +71,12 @@ function mixesCases(run: string): boolean {
 }
 
 function isPath(word: string): boolean {
-  return /^\/|\/.*\//.test(word);
+  return /^\/|\/.*\/|\/node_modules/.test(word);
 }
 
-/** A commit ID, a digest or part of a UUID, with the mark of `git describe`, Gerrit or C before it; or a ULID. */
+/** A commit ID, a digest or part of a UUID, with the mark of `git describe`, Gerrit or C before it. */
 function isHexId(run: string): boolean {
-  return /^(?:[gIr]?[\da-f]+|[\dA-F]+|0x[\da-fA-F]+)$|^01[\dA-HJKMNP-TV-Z]{24}$/.test(run);
+  return /^(?:[gIr]?[\da-f]+|[\dA-F]+|0x[\da-fA-F]+)$/.test(run);
 }
 
 /** Hex digits alone are a digest. They are a token after a vendor's prefix, or after any if no digest is that long. */
