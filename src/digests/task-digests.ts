@@ -1,12 +1,9 @@
-import { GuardError } from '../base/guard-error.js';
 import { existingFolder } from '../files/disk.js';
 import { listTree } from '../git/listing.js';
 import { type Repository, withRepository } from '../git/repository.js';
 import { CommitTree } from '../git/trees.js';
-import { unloadedDocuments } from '../tasks/documents.js';
-import { DOCUMENTS, identityOf, possibleRoots, SIDECAR_NAME } from '../tasks/paths.js';
-import { blockedByPolicy } from '../tasks/policy.js';
-import { loadDocuments, nearestRoot, openTask, openTaskOnDisk, type Task, throwIfFound } from '../tasks/task.js';
+import { identityOf, possibleRoots, SIDECAR_NAME } from '../tasks/paths.js';
+import { nearestRoot, openTask, openTaskOnDisk, requireDocuments, type Task } from '../tasks/task.js';
 import { capsuleDigest } from './capsule.js';
 import { codeDigest } from './code.js';
 import { commitManifest, contentDigest, diskManifest, type Manifest } from './manifest.js';
@@ -63,14 +60,7 @@ export function metadataPath({ folder, sidecar }: Task): string | undefined {
 }
 
 export async function readCapsuleDigest(task: Task): Promise<string> {
-  const { catalog, folder } = task;
-  for (const name of DOCUMENTS) throwIfFound(blockedByPolicy(catalog.policies, `${folder.path}/${name}`));
-  const documents = await loadDocuments(task);
-  const [unusable] = unloadedDocuments(documents);
-  if (!unusable) return capsuleDigest([...documents.values()] as Buffer[]);
-  throw new GuardError(
-    `${folder.path}/${unusable} is missing, or is not a regular file under 16 MiB. A task needs all five documents.`,
-  );
+  return capsuleDigest([...(await requireDocuments(task)).values()]);
 }
 
 async function digestsOf(task: Task, list: () => Promise<Manifest>, code: () => Promise<string>): Promise<Digests> {

@@ -1,21 +1,42 @@
+import pRetry from 'p-retry';
 import { lock } from 'proper-lockfile';
-import { GuardError, messageOf } from '../base/guard-error.js';
+import { GuardError } from '../base/guard-error.js';
+import { hasCode } from './disk.js';
+import { explainWriteFailure, isBusyOnWindows } from './write-failure.js';
 
 /** The holder renews its lock well within this time, so an older lock was left by a process that was killed. */
-const STALE_MS = 10_000;
+const PATIENT = { stale: 10_000 };
+
+/** A holder that may safely lose its lock need not be given as long, and need not be told. */
+const FENCED = { stale: 3_000, onCompromised: (): void => {} };
 
 /** A waiting process tries again every 10 to 100 ms, for about two minutes. */
 const RETRIES = { retries: 1200, minTimeout: 10, maxTimeout: 100, randomize: true };
 
+export interface LockOptions {
+  /** The work itself makes sure that it writes nothing once another process has taken the lock over. */
+  isFenced?: boolean;
+}
+
 /** Runs `work` while no other process holds the lock. The lock is a folder at `path`, whose parent must exist. */
-export async function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
-  const options = { lockfilePath: path, realpath: false, stale: STALE_MS, retries: RETRIES };
-  const release = await lock(path, options).catch((error: unknown) => {
-    throw new GuardError(`The lock ${path} could not be taken: ${messageOf(error)}`);
+export async function withLock<T>(path: string, work: () => Promise<T>, { isFenced }: LockOptions = {}): Promise<T> {
+  const take = (): ReturnType<typeof lock> =>
+    lock(path, { lockfilePath: path, realpath: false, ...(isFenced ? FENCED : PATIENT) });
+  // The library's own retries would also wait two minutes for a full disk or a read-only folder.
+  const release = await pRetry(take, { ...RETRIES, shouldRetry: ({ error }) => isContended(error) }).catch((error) => {
+    if (!hasCode(error, 'ELOCKED')) throw explainWriteFailure(error, path);
+    throw new GuardError(`Another process has held the lock ${path} for two minutes. Let it end, and try again.`);
   });
   try {
     return await work();
   } finally {
-    await release();
+    // A lock that cannot be released goes stale, so that is no reason to call the work failed.
+    await release().catch(() => {});
   }
+}
+
+/** The folder can also vanish just after it was made, when two processes take over a stale lock together. */
+function isContended(error: unknown): boolean {
+  const hasVanished = hasCode(error, 'ENOENT') && (error as NodeJS.ErrnoException).syscall !== 'mkdir';
+  return hasCode(error, 'ELOCKED') || hasVanished || isBusyOnWindows(error);
 }

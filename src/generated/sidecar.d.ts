@@ -96,7 +96,7 @@ export type Execution = {
      */
     contractDigest: string;
     /**
-     * The reviewContentDigest of the code that was validated.
+     * The digest of the code that was validated.
      */
     codeReviewContentDigest: string | null;
     /**
@@ -249,7 +249,7 @@ export interface PastExecution {
      */
     contractDigest: string;
     /**
-     * The reviewContentDigest of the code that was validated.
+     * The digest of the code that was validated.
      */
     codeReviewContentDigest: string | null;
     /**

@@ -4,10 +4,15 @@ import type { JsonPath } from '../json/source.js';
 /** One execution of a task, whether it is the latest or in the history. */
 export type Run = NonNullable<Execution>;
 
+export type PastRun = Continuation['history'][number];
+
 export type ValidationSummary = Run['validationSummary'];
 
 export const TERMINAL_STATES: readonly string[] = ['completed', 'abandoned', 'superseded'];
 export const LONGEST_HISTORY = 20;
+export const LONGEST_LIST = 100;
+/** This counts UTF-16 code units. */
+export const LONGEST_TEXT = 1024;
 
 export function hasEnded({ state }: Run): boolean {
   return TERMINAL_STATES.includes(state);
@@ -22,4 +27,9 @@ export function runsOf({ latestExecution, history }: Continuation): Run[] {
 export function pathOfRun({ history }: Continuation, { runId }: Run): JsonPath {
   const index = history.findIndex((past) => past.runId === runId);
   return index < 0 ? ['latestExecution'] : ['history', index];
+}
+
+/** Lists the runs from the oldest to the latest, in the order that the `task` commands keep. */
+export function runsInOrder({ latestExecution, history }: Continuation): Run[] {
+  return latestExecution ? [...history, latestExecution] : history;
 }

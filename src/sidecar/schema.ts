@@ -11,7 +11,7 @@ import {
   type Schema,
   when,
 } from '../json/vocabulary.js';
-import { LONGEST_HISTORY, TERMINAL_STATES } from './runs.js';
+import { LONGEST_HISTORY, LONGEST_LIST, LONGEST_TEXT, TERMINAL_STATES } from './runs.js';
 
 // The one definition of a sidecar. The validator, the types and the published schema are made from it.
 
@@ -20,7 +20,7 @@ const OPEN_STATES: readonly string[] = ['planned', 'ready', 'active', 'blocked',
 const text: Schema = {
   type: 'string',
   minLength: 1,
-  maxLength: 1024,
+  maxLength: LONGEST_TEXT,
   expected: 'a string of 1 to 1,024 UTF-16 code units',
 };
 const reason: Schema = { ...text, pattern: '\\S', expected: `${text.expected} that is not blank` };
@@ -69,10 +69,10 @@ const validationSummary: Schema = {
   ...object(
     {
       contractDigest: about('The digest of the validation contract.', digest),
-      codeReviewContentDigest: about('The reviewContentDigest of the code that was validated.', orNull(digest)),
+      codeReviewContentDigest: about('The digest of the code that was validated.', orNull(digest)),
       required: about(
         'The commands that must pass. No tool runs them from here.',
-        listOf(object({ command: text, status: oneOf('passed', 'failed', 'not-run') }), 100),
+        listOf(object({ command: text, status: oneOf('passed', 'failed', 'not-run') }), LONGEST_LIST),
       ),
       status: about(
         `"complete" needs a code digest and only passed commands; "${NOT_APPLICABLE}" needs a reason and none.`,
@@ -117,9 +117,9 @@ function execution(title: string, states: readonly string[]): Schema {
     workspace: about('Where the run worked.', object({ gitRemote: text, commit, content })),
     owner: about('Who ran it.', object({ kind: oneOf('orchestrator', 'manual-session'), id: text })),
     model: about('The model asked for, and the one that answered.', object({ requested: text, observed: text })),
-    progress: about('What is done.', listOf(text, 100)),
-    blockers: about('What stands in the way.', listOf(text, 100)),
-    decisionsPending: about('What someone has yet to decide.', listOf(text, 100)),
+    progress: about('What is done.', listOf(text, LONGEST_LIST)),
+    blockers: about('What stands in the way.', listOf(text, LONGEST_LIST)),
+    decisionsPending: about('What someone has yet to decide.', listOf(text, LONGEST_LIST)),
     attempts: about('The budget of attempts.', attempts),
     validationSummary: about('What the run says it validated.', validationSummary),
     resumption: about(

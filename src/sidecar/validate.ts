@@ -1,11 +1,15 @@
 import { finding, type Problem, type StructuralCode, type StructuralFinding, wholeFile } from '../base/finding.js';
+import { taskCommand } from '../base/refusal.js';
 import { type Content, unreadable } from '../files/content.js';
 import { type Continuation, isContinuation } from '../generated/sidecar.js';
 import { decodeText, parseJson } from '../json/parse.js';
 import { Source } from '../json/source.js';
+import { hasConflictMarkers } from './markers.js';
 import { field, type Identity, repeatedRuns, wrongIdentity } from './relations.js';
 
 export const SIDECAR_LIMIT = 65_536;
+
+const CONFLICT_MESSAGE = `The file has merge conflict markers. Run ${taskCommand('merge')}, or resolve it by hand if the merge is over.`;
 
 /** wep's reader gives the first three. `error` stands for a file that it refuses to read. */
 export type Status = 'valid' | 'invalid' | 'unsupported' | 'error';
@@ -36,7 +40,11 @@ export async function validateSidecar(content: Content, identity: Identity): Pro
   }
 
   const { source, value, fault } = parseJson(content);
-  if (fault) return refused('invalid', fault.code, fault.problem, source);
+  if (fault) {
+    const isConflict = fault.code === 'syntax' && hasConflictMarkers(source.text);
+    const problem = isConflict ? { ...fault.problem, message: CONFLICT_MESSAGE } : fault.problem;
+    return refused('invalid', fault.code, problem, source);
+  }
 
   const version = field(value, 'schemaVersion');
   if (Number.isInteger(version) && version !== 1) {
@@ -50,4 +58,10 @@ export async function validateSidecar(content: Content, identity: Identity): Pro
   // The validator that explains faults is several times the size of the one above, and few runs need it.
   const { diagnose } = await import('./diagnosis.js');
   return { status: 'invalid', findings: diagnose(value, source, identity), source };
+}
+
+/** Does what `validateSidecar` does, but lets the record name another folder. It is for one that is being moved. */
+export function validateWherever(content: Content, identity: Identity): Promise<Verdict> {
+  const value = typeof content === 'string' ? undefined : parseJson(content).value;
+  return validateSidecar(content, isContinuation(value) ? { ...identity, ...value.task } : identity);
 }

@@ -1,8 +1,9 @@
 import { finding, type StructuralFinding, wholeFile } from '../base/finding.js';
 import { series } from '../base/phrases.js';
+import { taskCommand } from '../base/refusal.js';
 import type { Entry, Kind } from '../files/tree.js';
 import type { Candidate, Layout } from './layout.js';
-import { CONFIG_PATH, folderName, SIDECAR_NAME, type TaskRef } from './paths.js';
+import { CONFIG_PATH, folderName, SIDECAR_NAME, type TaskRef, taskOfSidecar } from './paths.js';
 
 // These findings are about where a sidecar is and what kind of file it is, not about its content.
 
@@ -14,8 +15,12 @@ const NOT_REGULAR: Record<Exclude<Kind, 'file'>, string> = {
   unmerged: 'This file has an unresolved merge conflict. Resolve it, then run git add.',
 };
 
+const UNMERGED_SIDECAR = `This file has an unresolved merge conflict. Run ${taskCommand('merge')}.`;
+
 export function notRegularFile({ path, kind }: Entry): StructuralFinding | undefined {
-  return kind === 'file' ? undefined : finding('not-regular-file', path, wholeFile(NOT_REGULAR[kind]));
+  if (kind === 'file') return undefined;
+  const message = kind === 'unmerged' && taskOfSidecar(path) ? UNMERGED_SIDECAR : NOT_REGULAR[kind];
+  return finding('not-regular-file', path, wholeFile(message));
 }
 
 /** Returns a finding at `path` if wep cannot open the task's folder: its ID is used twice, or its name is refused. */
@@ -29,8 +34,10 @@ export function unusableFolder(path: string, task: TaskRef, layout: Layout): Str
   return finding('blocked-path', path, wholeFile('wep refuses a task folder with a backslash in its name. Rename it.'));
 }
 
-export function duplicateTask(path: string, _task: TaskRef, cause: string): StructuralFinding {
-  const remedy = "Give one of them an unused number, in the folder's name and in its sidecar.";
+export function duplicateTask(path: string, task: TaskRef, cause: string): StructuralFinding {
+  // The name is shown in a command only if no shell could read anything into it.
+  const folder = /^[\w./-]+$/.test(task.path) ? task.path : 'FOLDER';
+  const remedy = `To give this one an unused number, run ${taskCommand('renumber', folder)}.`;
   return finding('duplicate-task', path, wholeFile(`${cause} ${remedy}`));
 }
 

@@ -7,7 +7,14 @@ import { nearest } from '../files/folders.js';
 import { type Entry, kindOf, readAll, type Tree } from '../files/tree.js';
 import { type Catalog, loadCatalog } from './catalog.js';
 import { DEFAULT_CONFIG } from './config.js';
-import { type Documents, documentsFrom, entriesOf, findDocuments, TASK_DOCUMENT_LIMIT } from './documents.js';
+import {
+  type Documents,
+  documentsFrom,
+  entriesOf,
+  findDocuments,
+  TASK_DOCUMENT_LIMIT,
+  unloadedDocuments,
+} from './documents.js';
 import type { TaskFolder } from './layout.js';
 import { notRegularFile, unusableFolder } from './obstacles.js';
 import {
@@ -21,7 +28,7 @@ import {
   tasksAround,
   WEP_CONFIG_PATH,
 } from './paths.js';
-import { type Policy, policiesOnDisk } from './policy.js';
+import { blockedByPolicy, type Policy, policiesOnDisk } from './policy.js';
 import { readSidecars, type Sidecar } from './sidecars.js';
 
 /** One task, as wep would find it. */
@@ -43,7 +50,11 @@ export function nearestRoot(cwd: string | undefined): string {
 }
 
 /** Lists a root's settings and some of its tasks from the disk, without Git. Paths are relative to the root. */
-export function rootOnDisk(root: string, isWanted: (taskId: string) => boolean): Tree {
+export function rootOnDisk(
+  root: string,
+  isWanted: (taskId: string) => boolean,
+  files: readonly string[] = [...DOCUMENTS, SIDECAR_NAME],
+): Tree {
   const entries: Entry[] = [];
   const add = (path: string): Entry | undefined => {
     const stats = statOf(`${root}/${path}`);
@@ -55,7 +66,7 @@ export function rootOnDisk(root: string, isWanted: (taskId: string) => boolean):
     for (const name of add(TASKS_PATH)?.kind === 'folder' ? namesIn(`${root}/${TASKS_PATH}`) : []) {
       const [task] = tasksAround(`${TASKS_PATH}/${name}`);
       if (!task || !isWanted(task.taskId) || add(task.path)?.kind !== 'folder') continue;
-      for (const file of [...DOCUMENTS, SIDECAR_NAME]) add(`${task.path}/${file}`);
+      for (const file of files) add(`${task.path}/${file}`);
     }
   }
   return new FolderTree(root, entries);
@@ -92,6 +103,17 @@ export async function openTask(tree: Tree, root: string, taskId: string): Promis
 export async function loadDocuments({ catalog, folder }: Pick<Task, 'catalog' | 'folder'>): Promise<Documents> {
   const files = findDocuments(folder, catalog.policies);
   return documentsFrom(files, await readAll(catalog.tree, entriesOf(files), TASK_DOCUMENT_LIMIT));
+}
+
+/** Loads a task's documents for a command that cannot do without any of them. */
+export async function requireDocuments(task: Task): Promise<ReadonlyMap<string, Buffer>> {
+  const { catalog, folder } = task;
+  for (const name of DOCUMENTS) throwIfFound(blockedByPolicy(catalog.policies, `${folder.path}/${name}`));
+  const documents = await loadDocuments(task);
+  const [name] = unloadedDocuments(documents);
+  if (!name) return documents as ReadonlyMap<string, Buffer>;
+  const cause = documents.get(name) === 'absent' ? 'is missing' : 'is not a regular file under 16 MiB';
+  throw new GuardError(`${folder.path}/${name} ${cause}. A task needs all five documents, so put it right first.`);
 }
 
 /** Returns a root's `blockedReadPatterns`, whatever state its tasks are in. */

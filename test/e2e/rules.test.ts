@@ -8,6 +8,13 @@ const PATH = sidecarPath(A);
 const text = (fields) => json(record(A, fields));
 const ended = (runId, fields) => execution({ runId, state: 'completed', ...fields });
 const fullHistory = (first) => Array.from({ length: 20 }, (_, index) => ended(`run_h${first + index}`));
+const budget = (fields) => ({ attempts: { ...execution().attempts, ...fields } });
+const notes = (count) => Array(count).fill('word '.repeat(200));
+const large = (runId) => ended(runId, { progress: notes(25) });
+const verifiedAgain = {
+  validationSummary: { ...execution().validationSummary, required: [{ command: 'npm test', status: 'passed' }] },
+  workspace: { ...execution().workspace, commit: 'a'.repeat(40) },
+};
 
 /** The findings for an edit, which must be the same in the working tree, the index and a commit. */
 function findingsAfter(before, after) {
@@ -20,10 +27,12 @@ function findingsAfter(before, after) {
 test.each([
   ['progress', {}, { consumed: 2, progress: ['more'], state: 'completed' }],
   ['a new run, with the last moved to history', { state: 'completed' }, { runId: 'run_2', history: [ended('run_1')] }],
+  ['a lower limit', budget({ limit: 5 }), budget({ limit: 4 })],
+  ['a completed run verified again', { state: 'completed' }, { state: 'completed', ...verifiedAgain }],
   [
-    'a new budget account',
-    { consumed: 3 },
-    { attempts: { ...execution().attempts, budgetAccountId: 'budget_2', consumed: 0 } },
+    'the oldest run dropped to fit 64 KiB',
+    { history: [large('run_a'), large('run_b')] },
+    { history: [large('run_b')], progress: notes(20) },
   ],
   ['a count that was never known', { consumed: 'unknown' }, { consumed: 'unknown', state: 'blocked' }],
   ['the oldest run dropped from a full history', { history: fullHistory(0) }, { history: fullHistory(1) }],
@@ -53,11 +62,7 @@ describe('secret', () => {
       text().replace('"blockers"', `"blockers": ["${FAKE_TOKEN}"], "blockers"`),
       '/latestExecution/blockers/0',
     ],
-    [
-      'as the key of an invalid record',
-      json({ history: [{ [FAKE_TOKEN]: { PRIVATE: 1 } }] }),
-      '/history/0',
-    ],
+    ['as the key of an invalid record', json({ history: [{ [FAKE_TOKEN]: { PRIVATE: 1 } }] }), '/history/0'],
     ['in a record of another version', json({ schemaVersion: 2, PRIVATE: FAKE_TOKEN }), ''],
     ['among many other faults', json({ history: [...Array(30).fill(0), FAKE_TOKEN] }), '/history/30'],
   ])('is found %s, and never printed', (_name, content, pointer) => {
@@ -126,6 +131,24 @@ test.each([
     { history: [ended('run_0', { consumed: 3 })] },
     { consumed: 2, history: [ended('run_0', { consumed: 3 })] },
   ],
+  ['budget-reset', 'a higher limit', {}, budget({ limit: 999 })],
+  ['budget-reset', 'a new account', { consumed: 3 }, budget({ budgetAccountId: 'budget_2', consumed: 0 })],
+  ['budget-reset', 'an unknown count that gets a number', { consumed: 'unknown' }, { consumed: 1 }],
+  ['run-rewritten', 'an unfinished run overwritten', {}, { runId: 'run_2' }],
+  [
+    'run-rewritten',
+    'the same beside a full history',
+    { history: fullHistory(0) },
+    { runId: 'run_2', history: fullHistory(0) },
+  ],
+  [
+    'run-rewritten',
+    'a past run verified again',
+    { history: [ended('run_0')] },
+    { history: [ended('run_0', verifiedAgain)] },
+  ],
+  ['run-rewritten', "a completed run's notes dropped", { state: 'completed' }, { state: 'completed', progress: [] }],
+  ['run-rewritten', 'a large run dropped with room to spare', { history: [large('run_a')] }, {}],
   ['run-rewritten', 'an ended run taken up again', { state: 'abandoned' }, { state: 'active' }],
   [
     'run-rewritten',
@@ -139,6 +162,14 @@ test.each([
     ok: true,
     findings: [{ code, severity: 'warning' }],
   });
+});
+
+test("budget-reset holds a new record's limit against its root's default, and leaves old records alone", () => {
+  const generous = task(B, budget({ limit: 5 }));
+  expect(codes(findingsAfter({}, generous))).toEqual(['budget-reset']);
+  const config = { '.wep/config.json': json({ agents: { implementer: { maxAttempts: 5 } } }) };
+  expect(codes(findingsAfter(config, generous))).toEqual([]);
+  expect(codes(Repo.create(generous).check('--audit'))).toEqual([]);
 });
 
 test('a new slug does not hide a reset', () => {

@@ -1,0 +1,39 @@
+import type { Repository } from './repository.js';
+
+/** The refs that may be the default branch, from the likeliest. */
+const DEFAULT_BRANCHES = [
+  'refs/remotes/origin/HEAD',
+  'refs/remotes/origin/main',
+  'refs/remotes/origin/master',
+  'refs/heads/main',
+  'refs/heads/master',
+];
+
+/** Returns the tip of the branch that work is merged into, as far as this clone can tell. */
+export async function defaultBranchTip(repo: Repository): Promise<string | undefined> {
+  const lines = await repo.git.lines(['for-each-ref', '--format=%(refname) %(objectname)', ...DEFAULT_BRANCHES]);
+  const tips = new Map(lines.map((line) => line.split(' ') as [string, string]));
+  return DEFAULT_BRANCHES.map((name) => tips.get(name)).find(Boolean);
+}
+
+/** Lists the top folder of each worktree of the repository, this one included. */
+export async function worktreeFolders(repo: Repository): Promise<string[]> {
+  const fields = await repo.git.fields(['worktree', 'list', '--porcelain', '-z']);
+  return fields.filter((field) => field.startsWith('worktree ')).map((field) => field.slice('worktree '.length));
+}
+
+/** Lists the names that a folder holds in HEAD, or at the tip of any local or remote-tracking branch. */
+export async function namesAtTips({ git, location, emptyTree }: Repository, folder: string): Promise<string[]> {
+  const branches = await git.lines(['rev-parse', '--branches', '--remotes']);
+  const input = [...new Set([...branches, ...(location.head ? [location.head] : [])])].map((tip) => `${tip}:${folder}`);
+  if (input.length === 0) return [];
+  const answers = await git.lines(['cat-file', '--batch-check=%(objecttype) %(objectname)'], { input });
+  const trees = [...new Set(answers)].filter((line) => line.startsWith('tree ')).map((line) => line.slice(5));
+  if (trees.length === 0) return [];
+
+  // Branches share most names, so each tree is listed as its difference from the one before.
+  const pairs = trees.map((tree, index) => `${trees[index - 1] ?? emptyTree} ${tree}`);
+  const output = await git.text(['diff-tree', '--stdin', '--name-only', '--no-renames', '-z'], { input: pairs });
+  // Git repeats each pair on a line of its own, before the names.
+  return output.split('\0').map((field) => field.replace(/^(?:[\da-f]+ [\da-f]+\n)+/, ''));
+}

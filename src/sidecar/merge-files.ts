@@ -1,0 +1,50 @@
+import { withConflictMarkers } from './markers.js';
+import { mergeRecords } from './merge.js';
+import type { Side, Versions } from './merge-runs.js';
+import type { Identity } from './relations.js';
+import { type Dropped, makeRoom } from './room.js';
+import { serialize } from './serialize.js';
+import { validateSidecar, validateWherever } from './validate.js';
+
+export type MergedFile =
+  | ({ bytes: Buffer; conflict?: undefined } & Dropped)
+  /** The bytes have conflict markers. The conflict is a clause with no record text. */
+  | { bytes: Buffer; conflict: string };
+
+/**
+ * Merges three versions of a sidecar into a valid one, or else into a file with conflict markers. With `favoured`, a
+ * real conflict is settled for that side, as far as the result is valid. A base that is empty counts as none.
+ */
+export async function mergeSidecars(files: Versions<Buffer>, identity: Identity, favoured?: Side): Promise<MergedFile> {
+  // One side may have renamed the folder, so only the result must name this one.
+  const [base, ours, theirs] = await Promise.all(
+    [files.base, files.ours, files.theirs].map(
+      async (bytes) => bytes && (await validateWherever(bytes, identity)).record,
+    ),
+  );
+  const marked = (conflict: string): MergedFile => ({ conflict, bytes: withConflictMarkers(files.ours, files.theirs) });
+  const isValid = async (bytes: Buffer): Promise<boolean> =>
+    (await validateSidecar(bytes, identity)).status === 'valid';
+
+  if (!ours || !theirs) {
+    if (favoured && (await isValid(files[favoured])))
+      return { bytes: files[favoured], droppedRuns: 0, droppedNotes: 0 };
+    return marked(ours || theirs ? `${ours ? 'their' : 'our'} side is not valid` : 'neither side is valid');
+  }
+
+  const settledFor = (side: Side): Dropped & { bytes: Buffer; conflicts: string[] } => {
+    const { record: full, conflicts } = mergeRecords({ base, ours, theirs }, side);
+    const { record, ...dropped } = makeRoom(full);
+    return { ...dropped, bytes: serialize(record), conflicts };
+  };
+  const { conflicts, ...result } = settledFor(favoured ?? 'ours');
+  if (!(await isValid(result.bytes))) return marked('the merged record would not be valid');
+  if (favoured) return result;
+  if (!base && files.base?.length) return marked('the version that both sides started from is not valid');
+  if (!conflicts[0]) return result;
+
+  // Each half then holds all that merged, so that someone who picks one in an editor loses nothing else.
+  const other = settledFor('theirs').bytes;
+  if (other.equals(result.bytes)) return marked(conflicts[0]);
+  return { conflict: conflicts[0], bytes: withConflictMarkers(result.bytes, other) };
+}
