@@ -42,6 +42,26 @@ test("the user's own attributes survive, with a byte order mark and no last line
   expect(repo.read('.git/info/attributes')).toBe(own);
 });
 
+test.each(['merge', 'rebase'])('git %s keeps the notes of both sides, also in a linked worktree', (command) => {
+  const worktree = addWorktree(diverged());
+  expect(worktree.tryGit(command, 'main').code).toBe(0);
+  const { progress } = JSON.parse(worktree.read(sidecarPath(A))).latestExecution;
+  expect(progress.sort()).toEqual(['our note', 'their note']);
+  expect(worktree.git('status', '--short')).toBe('');
+});
+
+test("a real conflict keeps the tool's markers, under a root with a quote in its name", () => {
+  const path = `it's a root/${sidecarPath(A)}`;
+  const valid = (progress) => sidecar(A, { progress })[sidecarPath(A)];
+  const repo = Repo.create({ [path]: valid([]) }).branch('feature');
+  repo.commit({ [path]: valid(['our note']) });
+  repo.commitOn('main', { [path]: '{"their note"' });
+  repo.guard('install');
+  expect(repo.tryGit('merge', 'main')).toMatchObject({ code: 1, stderr: expect.stringContaining('is in conflict') });
+  expect(repo.read(path).match(/^[<>]{7}/gm)).toEqual(['<<<<<<<', '>>>>>>>']);
+  expect(repo.git('status', '--short')).toBe(`UU "${path}"`);
+});
+
 describe('it merges as text', () => {
   test.each([
     ['is gone', { '.git/continuation-guard': null }],
