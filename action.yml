@@ -16,7 +16,7 @@ inputs:
   tasks:
     description: Task IDs whose sidecars count as execution metadata, with commas or white space between them.
   pull-request:
-    description: A pull request's number, for `workflow_dispatch` and `workflow_run`.
+    description: A pull request's number, for an event that names none, such as `workflow_dispatch`.
   review-status:
     description: "`current` or `base-update` posts the commit status. Needs `statuses: write`."
     default: "off"
@@ -39,6 +39,8 @@ outputs:
     description: The number with status `invalid` or `error`.
   unsupported-count:
     description: The number with status `unsupported`.
+  unverified-count:
+    description: The number of `unverified-completion` findings.
   workspace-status:
     description: "`CURRENT`, `NEWER_CHANGES`, `DIVERGED` or `UNKNOWN`."
   review-boundary:
@@ -49,6 +51,8 @@ outputs:
     description: "`NO_CHANGE`, `METADATA_ONLY`, `BASE_UPDATE`, `REWORK` or `UNKNOWN`."
   metadata-only:
     description: "`true` when `review-boundary` is `CURRENT` and `workspace-status` is not."
+  setbacks:
+    description: The number of reviewed tasks with a setback since the review.
   reviewed-sha:
     description: The commit that was compared with the head.
   reviewed-from:

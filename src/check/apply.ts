@@ -9,20 +9,21 @@ import type { Loaded } from './load.js';
 /** Applies the content rules to one loaded file. */
 export async function applyRules(
   rules: readonly EnabledRule[],
-  { target, sidecar, previous, documents }: Loaded,
+  { target, sidecar, previous, documents, becameCompleted, claim }: Loaded,
   { attemptLimits }: Catalog,
 ): Promise<Finding[]> {
   const { source, record } = sidecar ?? {};
   if (!source) return [];
   const { entry, folder } = target.candidate;
   const attemptLimit = attemptLimits.get(folder?.root ?? '') ?? DEFAULT_ATTEMPT_LIMIT;
+  const context = { previous, attemptLimit, becameCompleted, validation: claim.validation };
 
   const findings: Finding[] = [];
   for (const rule of rules) {
     if (target.work === 'search' && !rule.checksCopies) continue;
     const problems = [
       ...((await rule.checkText?.({ source, documents, commit: target.commit })) ?? []),
-      ...((record && documents && rule.checkRecord?.({ source, record, previous, documents, attemptLimit })) ?? []),
+      ...((record && documents && rule.checkRecord?.({ source, record, documents, ...context })) ?? []),
     ];
     for (const problem of problems) findings.push(finding(rule.code, entry.path, problem, rule.severity));
   }

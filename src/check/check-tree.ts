@@ -9,8 +9,10 @@ import type { CheckResult, SidecarDetails, SidecarState } from './result.js';
 import { type SelectOptions, select } from './select.js';
 
 export interface CheckTreeOptions extends SelectOptions {
-  /** Computes each `continuationDigest`, which only the JSON reports show. */
-  digests?: boolean;
+  /** Computes each `continuationDigest` and checks every changed claim, which only the full reports show. */
+  isFullReport?: boolean;
+  /** Other work has joined the change, as in a merge queue, so no claim about tests can be held against the tree. */
+  includesOtherWork?: boolean;
 }
 
 /** The core of the action, the hooks, the CLI and the library: select the files, load them, and apply the rules. */
@@ -19,11 +21,14 @@ export async function checkTree(tree: GitTree, options: CheckTreeOptions): Promi
   const { catalog, changes } = selection;
   const rules = enabledRules(catalog.config);
 
+  const hasOwnChange = options.parents.length > 0 && !options.includesOtherWork;
+  const claims = !hasOwnChange ? 'none' : options.isFullReport ? 'all' : 'newly-completed';
+
   const sidecars: SidecarState[] = [];
   const skipped = [...selection.excluded];
   const details = new Map<string, SidecarDetails>();
   const findings = new FindingsByFile();
-  for await (const batch of load(selection)) {
+  for await (const batch of load(selection, claims)) {
     for (const loaded of batch) {
       const { sidecar, target } = loaded;
       const { work, isChanged, candidate } = target;
@@ -34,7 +39,7 @@ export async function checkTree(tree: GitTree, options: CheckTreeOptions): Promi
         continue;
       }
       findings.add(sidecar.findings, isChanged);
-      sidecars.push(stateOf(sidecar, isChanged, options.digests));
+      sidecars.push(stateOf(sidecar, loaded, options.isFullReport));
       if (isChanged && sidecar.record) details.set(candidate.entry.path, detailsOf(loaded));
     }
   }
@@ -56,23 +61,34 @@ export async function checkTree(tree: GitTree, options: CheckTreeOptions): Promi
   };
 }
 
-function stateOf({ candidate, status, record, bytes }: Sidecar, changed: boolean, withDigest = false): SidecarState {
+function stateOf(
+  { candidate, status, record, bytes }: Sidecar,
+  { target, claim }: Loaded,
+  withDigest = false,
+): SidecarState {
   return {
     path: candidate.entry.path,
     taskId: candidate.folder?.taskId ?? null,
     status,
     executionState: record?.latestExecution?.state ?? 'unknown',
     continuationDigest: withDigest && record && bytes ? digestOf(bytes) : null,
-    changed,
+    changed: target.isChanged,
+    validation: claim.validation,
+    ...(claim.cause && { validationCause: claim.cause }),
   };
 }
 
 function detailsOf({ sidecar, previous }: Loaded): SidecarDetails {
   const run = sidecar?.record?.latestExecution;
+  const linesOf = (list: 'blockers' | 'decisionsPending'): number[] =>
+    (run?.[list] ?? []).flatMap(
+      (_, index) => sidecar?.source?.atValue(['latestExecution', list, index], '').line ?? [],
+    );
   return {
     wasValid: !!previous?.length,
     attempts: run ? { consumed: run.attempts.consumed, limit: run.attempts.limit } : undefined,
-    declaredValidation: run?.validationSummary.status,
+    blockerLines: linesOf('blockers'),
+    decisionLines: linesOf('decisionsPending'),
   };
 }
 

@@ -26,14 +26,14 @@ export interface CheckOptions {
 /** Validates every sidecar in the working tree, the index or a commit. */
 export function check(options: CheckOptions = {}): Promise<CheckReport> {
   return withRepository(options.cwd, async (repo) =>
-    reportOf(await checkRepository(repo, { ...options, digests: true })),
+    reportOf(await checkRepository(repo, { ...options, isFullReport: true })),
   );
 }
 
 /** Chooses the tree and the comparison commit that the options name, and checks that tree. */
 export async function checkRepository(
   repo: Repository,
-  { cwd, only = [], staged, ref, since, audit, digests }: CheckOptions & { digests: boolean },
+  { cwd, only = [], staged, ref, since, audit, isFullReport }: CheckOptions & { isFullReport: boolean },
 ): Promise<CheckResult> {
   if (staged && ref !== undefined) throw new GuardError('The index and a commit cannot both be checked. Choose one.');
   const scope = only.length > 0 ? scopeOf(repo, cwd, only) : undefined;
@@ -45,7 +45,7 @@ export async function checkRepository(
     staged ? new IndexTree(repo) : new WorkingTree(repo, scope?.pathspecs ?? RECORD_PATHSPECS);
   const tree = commit ? new CommitTree(repo, commit) : uncommitted();
   const parents = await comparisonCommits(repo, commit, baseTip);
-  const result = await checkTree(tree, { parents, baseTip, scope, audit, digests });
+  const result = await checkTree(tree, { parents, baseTip, scope, audit, isFullReport });
 
   const { folders, candidates } = result.catalog.layout;
   scope?.requireMatches([...folders.keys(), ...candidates.map(({ entry }) => entry.path)]);

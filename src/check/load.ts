@@ -1,6 +1,7 @@
 import type { Content } from '../files/content.js';
 import { type Entry, type ReadRequest, readInBatches, type WithContents } from '../files/tree.js';
 import type { Continuation } from '../generated/sidecar.js';
+import { type Run, runsOf } from '../sidecar/runs.js';
 import { SIDECAR_LIMIT, validateSidecar } from '../sidecar/validate.js';
 import type { Catalog } from '../tasks/catalog.js';
 import {
@@ -13,6 +14,7 @@ import {
 } from '../tasks/documents.js';
 import { identityOf, type TaskRef, taskOfSidecar } from '../tasks/paths.js';
 import { type Sidecar, sidecarFrom, whyUnreadable } from '../tasks/sidecars.js';
+import { type Claim, ClaimChecker, UNCHECKED } from './claims.js';
 import type { Selection, Target } from './select.js';
 
 /** An oversized sidecar is published all the same, so the content rules get this much of it. */
@@ -26,7 +28,13 @@ export interface Loaded {
   /** The valid ones among the target's previous versions. */
   previous: Continuation[] | undefined;
   documents: Documents | undefined;
+  /** Whether this change is the one in which the latest run was completed. */
+  becameCompleted: boolean;
+  claim: Claim;
 }
+
+/** Whose claims about tests to check, among the changed sidecars. A claim can cost a digest of the whole tree. */
+export type ClaimsToCheck = 'all' | 'newly-completed' | 'none';
 
 interface Plan {
   target: Target;
@@ -35,12 +43,21 @@ interface Plan {
 }
 
 /** The second stage of a check. It reads and validates the targets in bounded batches, through one Git process. */
-export async function* load({ catalog, targets }: Selection): AsyncGenerator<Loaded[]> {
+export async function* load({ tree, catalog, targets }: Selection, claims: ClaimsToCheck): AsyncGenerator<Loaded[]> {
   const plans = targets.map((target) => planFor(catalog, target));
-  for await (const batch of readInBatches(catalog.tree, plans, ({ requests }) => requests)) {
-    const loaded: Loaded[] = [];
-    for (const read of batch) loaded.push(await assemble(catalog, read));
-    yield loaded;
+  const checker = new ClaimChecker(tree, catalog);
+  for await (const batch of readInBatches(tree, plans, ({ requests }) => requests)) {
+    const all: Loaded[] = [];
+    for (const read of batch) {
+      const loaded = await assemble(catalog, read);
+      const { target, sidecar, documents, becameCompleted } = loaded;
+      const [task, run] = [target.candidate.folder, sidecar?.record?.latestExecution];
+      const isWanted = target.isChanged && (claims === 'all' || (claims === 'newly-completed' && becameCompleted));
+      if (isWanted && task && run && documents)
+        loaded.claim = await checker.check(task, run, documents, becameCompleted);
+      all.push(loaded);
+    }
+    yield all;
   }
 }
 
@@ -62,12 +79,23 @@ function planFor(catalog: Catalog, target: Target): Plan {
 
 async function assemble(catalog: Catalog, { item, contents }: WithContents<Plan>): Promise<Loaded> {
   const { target, documents } = item;
+  const sidecar = await sidecarFrom(catalog, target.candidate, contents.get(target.candidate.entry));
+  const previous = target.previous && (await validRecords(target.previous, contents));
+  // The repair of an old broken sidecar completes nothing.
+  const isRepair = !!target.previous?.length && previous?.length === 0;
   return {
     target,
-    sidecar: await sidecarFrom(catalog, target.candidate, contents.get(target.candidate.entry)),
-    previous: target.previous && (await validRecords(target.previous, contents)),
+    sidecar,
+    previous,
     documents: documents && documentsFrom(documents, contents),
+    becameCompleted: !!previous && !isRepair && isNewlyCompleted(sidecar?.record?.latestExecution, previous),
+    claim: UNCHECKED,
   };
+}
+
+function isNewlyCompleted(run: Run | null | undefined, previous: readonly Continuation[]): boolean {
+  if (run?.state !== 'completed') return false;
+  return !previous.flatMap(runsOf).some(({ runId, state }) => runId === run.runId && state === 'completed');
 }
 
 async function validRecords(

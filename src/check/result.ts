@@ -1,4 +1,5 @@
 import { isError } from '../base/finding.js';
+import type { Validation } from '../digests/validation.js';
 import type { Change } from '../files/tree.js';
 import type { Finding } from '../rules/registry.js';
 import type { Run } from '../sidecar/runs.js';
@@ -16,6 +17,10 @@ export interface SidecarState {
   /** The digest of the file's bytes. It is null unless the sidecar is valid. */
   continuationDigest: string | null;
   changed: boolean;
+  /** How the latest run's claim about its tests stands against this tree. It does not prove that they ran. */
+  validation: Validation;
+  /** Why a changed sidecar's claim is `unchecked`, if something stood in the way. */
+  validationCause?: string;
 }
 
 /** What `check` gives its users. */
@@ -33,7 +38,9 @@ export interface SidecarDetails {
   /** Whether the change replaces a valid version of the file. */
   wasValid: boolean;
   attempts: Pick<Run['attempts'], 'consumed' | 'limit'> | undefined;
-  declaredValidation: Run['validationSummary']['status'] | undefined;
+  /** The line of each of the latest run's blockers. */
+  blockerLines: number[];
+  decisionLines: number[];
 }
 
 /** What a check found, with the facts that the hooks and the action go on from. */

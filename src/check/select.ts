@@ -50,6 +50,7 @@ export interface Target {
 }
 
 export interface Selection {
+  tree: GitTree;
   catalog: Catalog;
   /** The paths that differ from every parent. */
   changes: Change[];
@@ -99,6 +100,7 @@ export async function select(tree: GitTree, options: SelectOptions): Promise<Sel
 
   const isAdded = (path: string): boolean => changed.has(path) && !changed.get(path)?.before;
   return {
+    tree,
     catalog,
     changes,
     targets: [...sidecars, ...copies, ...versions],

@@ -5,7 +5,7 @@ import { Folders, parentOf } from '../files/folders.js';
 import { digestOf, feedFile, finish, newHash } from '../files/hash.js';
 import type { Entry } from '../files/tree.js';
 import { streamBlobs } from '../git/blobs.js';
-import type { CommitTree } from '../git/trees.js';
+import type { GitTree } from '../git/trees.js';
 import { isBlocked } from '../tasks/policy.js';
 
 export interface Item {
@@ -35,7 +35,7 @@ export function diskManifest(root: string, paths: readonly string[]): Manifest {
 }
 
 /** The manifest of a root, which is empty or ends in `/`, as a commit has it. */
-export async function commitManifest(tree: CommitTree, root: string, blocked: readonly string[]): Promise<Manifest> {
+export async function commitManifest(tree: GitTree, root: string, blocked: readonly string[]): Promise<Manifest> {
   const entries = (await tree.list(root ? [`:(literal)${root}`] : [])).filter(
     ({ path }) => !isBlocked(blocked, path.slice(root.length)),
   );

@@ -6,6 +6,7 @@ export interface ConfigFile {
   exclude?: string[];
   rules?: {
     secret?: "off" | "warning" | "error";
+    "unverified-completion"?: "off" | "warning" | "error";
     "duplicate-key"?: "off" | "warning" | "error";
     "capsule-drift"?: "off" | "warning" | "error";
     "budget-reset"?: "off" | "warning" | "error";

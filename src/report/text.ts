@@ -1,6 +1,12 @@
 import { isError, position, type Severity } from '../base/finding.js';
 import { plural } from '../base/phrases.js';
-import { type CheckReport, type CheckResult, type FailOn, partitionFindings } from '../check/result.js';
+import {
+  type CheckReport,
+  type CheckResult,
+  type FailOn,
+  partitionFindings,
+  type SidecarState,
+} from '../check/result.js';
 import type { Finding } from '../rules/registry.js';
 import { printable } from './printable.js';
 
@@ -33,10 +39,16 @@ export function oldErrorsLine(old: readonly Finding[]): string {
   return `${plural(old.length, 'older error')} in ${plural(files, 'file')} that this change did not touch.`;
 }
 
+function uncheckedLine({ path, validationCause }: SidecarState, { locate }: TextStyle = {}): string[] {
+  if (!validationCause) return [];
+  return [printable(`${locate?.(path) ?? path}: note: Its tests were not checked. ${validationCause}`)];
+}
+
 export function checkLines(result: CheckResult, failOn: FailOn, style?: TextStyle): string[] {
   const { shown, old } = partitionFindings(result, failOn);
   return [
     ...shown.map((found) => findingLine(found, style)),
+    ...result.sidecars.flatMap((sidecar) => uncheckedLine(sidecar, style)),
     tallyLine({ ...result, findings: shown }),
     ...(old.length > 0 ? [`Not shown: ${oldErrorsLine(old)}`] : []),
   ];

@@ -7,9 +7,18 @@ import { localState } from './local-state.js';
 import type { Rule } from './rule.js';
 import { runRewritten } from './run-rewritten.js';
 import { secret } from './secret.js';
+import { unverifiedCompletion } from './unverified-completion.js';
 
 /** Every content rule, in the order of docs/findings.md. The types and the configuration's schema follow from it. */
-export const RULES = [secret, duplicateKey, capsuleDrift, budgetReset, runRewritten, localState] as const;
+export const RULES = [
+  secret,
+  unverifiedCompletion,
+  duplicateKey,
+  capsuleDrift,
+  budgetReset,
+  runRewritten,
+  localState,
+] as const;
 
 export type RuleCode = (typeof RULES)[number]['code'];
 

@@ -1,4 +1,5 @@
 import type { Problem, Severity } from '../base/finding.js';
+import type { Validation } from '../digests/validation.js';
 import type { Continuation } from '../generated/sidecar.js';
 import type { Source } from '../json/source.js';
 import type { Documents } from '../tasks/documents.js';
@@ -25,6 +26,10 @@ export interface RecordSubject {
   documents: Documents;
   /** The number of attempts that a new task in this root gets. */
   attemptLimit: number;
+  /** Whether this change is the one in which the latest run was completed. */
+  becameCompleted: boolean;
+  /** How the latest run's claim about its tests stands against the tree. */
+  validation: Validation;
 }
 
 /**

@@ -66,21 +66,18 @@ describe('whose approval counts', () => {
     expect((await hub.run()).outputs['reviewed-from']).toBe('base');
   });
 
-  test.each(['BaseRefChangedEvent', 'AutomaticBaseChangeSucceededEvent', 'BaseRefForcePushedEvent'])(
-    '%s voids earlier approvals, though the head is the same',
-    async (type) => {
-      const { hub, approval } = await approved();
-      hub.event(type, { createdAt: approval.submittedAt });
-      expect((await hub.run(STATUS)).outputs).toMatchObject({
-        'reviewed-from': 'base',
-        'review-boundary': 'NEWER_CHANGES',
-      });
-      expect(hub.status).toMatchObject({ state: 'pending', description: expect.stringContaining('alice') });
-      hub.approve('alice');
-      await hub.run(STATUS);
-      expect(hub.status.state).toBe('success');
-    },
-  );
+  test('a change of base by a person voids earlier approvals, though the head is the same', async () => {
+    const { hub, approval } = await approved();
+    hub.event('BaseRefChangedEvent', { createdAt: approval.submittedAt });
+    expect((await hub.run(STATUS)).outputs).toMatchObject({
+      'reviewed-from': 'base',
+      'review-boundary': 'NEWER_CHANGES',
+    });
+    expect(hub.status).toMatchObject({ state: 'pending', description: expect.stringContaining('alice') });
+    hub.approve('alice');
+    await hub.run(STATUS);
+    expect(hub.status.state).toBe('success');
+  });
 
   test('with no approval, metadata-only is about the whole pull request', async () => {
     const change = { 'app.txt': lines(), [folderPath(TASK)]: null, ...sidecar(OTHER, { consumed: 2 }) };
@@ -103,39 +100,6 @@ describe('whose approval counts', () => {
     await hub.run({ ...STATUS, 'reviewed-ref': reviewed });
     expect(hub.status.state).toBe('pending');
     expect((await hub.run({ 'reviewed-ref': '0'.repeat(40) })).outputs['reviewed-from']).toBe('approval');
-  });
-});
-
-describe('an approval that GitHub re-pointed at a force-push', () => {
-  test('is judged by the worse of its two commits', async () => {
-    const { repo, hub, reviewed, approval } = await approved();
-    const first = rework(repo, '--amend');
-    hub.forcePushed(reviewed);
-    approval.commit = { oid: repo.commit(update(), '--amend') };
-    hub.forcePushed(first);
-    const run = await hub.run(STATUS);
-    expect([run.labels, run.outputs['reviewed-sha'], hub.status.state]).toEqual([
-      'DIVERGED DIVERGED ADVANCED REWORK',
-      reviewed,
-      'pending',
-    ]);
-  });
-
-  test('is UNKNOWN when the first is lost', async () => {
-    const { repo, hub, approval } = await approved();
-    approval.commit = { oid: rework(repo, '--amend') };
-    hub.forcePushed(null);
-    expect((await hub.run(STATUS)).outputs['review-boundary']).toBe('UNKNOWN');
-    expect(hub.status.state).toBe('error');
-  });
-
-  test('is not suspected when the force-push came before it', async () => {
-    const { repo, hub } = await hosted();
-    const before = repo.head;
-    rework(repo, '--amend');
-    hub.forcePushed(before);
-    hub.approve('alice');
-    expect((await hub.run()).labels).toBe('CURRENT CURRENT UNCHANGED NO_CHANGE');
   });
 });
 
@@ -198,12 +162,12 @@ describe('dismiss-stale', () => {
     expect([approval.state, hub.status.state]).toEqual(['APPROVED', 'error']);
   });
 
-  test('a run for an older head leaves the approval of a newer one, and the comment, alone', async () => {
+  test('a run for an older head leaves the approval of the present one alone', async () => {
     const { repo, hub } = await hosted();
     const payload = hub.pullPayload();
     rework(repo);
     const approval = hub.approve('alice');
-    await hub.run({ ...DISMISS, comment: true }, { payload });
-    expect([approval.state, hub.comments, hub.status]).toEqual(['APPROVED', [], undefined]);
+    await hub.run(DISMISS, { payload });
+    expect([approval.state, hub.status.state]).toEqual(['APPROVED', 'success']);
   });
 });

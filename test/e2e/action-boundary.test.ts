@@ -26,7 +26,9 @@ test.each(HISTORIES)('after the approval: $name', async ({ labels, files = [], a
 test('`tasks` says whose sidecars are metadata', async () => {
   const { repo, hub } = await approved();
   repo.commit(sidecar(OTHER, { consumed: 2 }));
-  expect((await hub.run({ tasks: 'TASK-002,\nTASK-009' })).labels).toBe('NEWER_CHANGES CURRENT ADVANCED METADATA_ONLY');
+  const run = await hub.run({ tasks: 'TASK-002,\nTASK-009' });
+  expect(run.labels).toBe('NEWER_CHANGES CURRENT ADVANCED METADATA_ONLY');
+  expect(run.annotations).toContainEqual({ level: 'warning', message: expect.stringContaining('names TASK-009') });
   repo.commit(update());
   expect((await hub.run({ tasks: 'TASK-002' })).report.review.filesToReview).toEqual([SIDECAR]);
 });
@@ -80,6 +82,22 @@ describe('history', () => {
     expect((await hub.run()).labels).toBe('NEWER_CHANGES CURRENT ADVANCED METADATA_ONLY');
   });
 
+  test('the number of requests does not grow with the commits, or with the merges from the base', async () => {
+    const requests = async (count) => {
+      const { repo, hub } = await hosted();
+      for (let round = 0; round < count; round++) {
+        repo.commitOn('main', { 'readme.txt': `${round}\n` });
+        repo.git('merge', '--quiet', '--no-edit', 'main');
+        repo.commit(update(round + 2));
+      }
+      hub.approve('alice');
+      repo.commit(update(50));
+      expect((await hub.run()).outputs['metadata-only']).toBe('true');
+      return hub.requests.length;
+    };
+    expect(await requests(8)).toBe(await requests(2));
+  });
+
   test('a list of commits that is cut off is UNKNOWN', async () => {
     const { hub } = await approved();
     hub.fault = ({ path }, response) => {
@@ -103,6 +121,15 @@ describe('task numbers that collide on merge', () => {
       { code: 'duplicate-task', path: SIDECAR, message: expect.stringContaining('TASK-001-export') },
     ]);
     expect([run.code, run.outputs['invalid-count'], hub.status.state]).toEqual([1, '1', 'failure']);
+  });
+
+  test('an update of such a sidecar is not metadata, in the action or in `current`', async () => {
+    const { repo, hub, reviewed } = await approved();
+    repo.commitOn('main', documents('TASK-001-export'));
+    repo.commit(update());
+    const run = await hub.run();
+    expect([run.outputs['metadata-only'], run.report.review.filesToReview]).toEqual(['false', [SIDECAR]]);
+    expect(repo.guard('current', reviewed, '--base', 'main', '--json').json.filesToReview).toEqual([SIDECAR]);
   });
 
   test("only the base's folder has a sidecar", async () => {

@@ -194,7 +194,7 @@ describe('the `pull-request` input', () => {
 test('a closed pull request gets no status, dismissal or comment', async () => {
   const { repo, hub, approval } = await approved();
   repo.commit({ 'unread.txt': '' });
-  const payload = { pull_request: { ...hub.pullPayload().pull_request, state: 'closed' } };
-  await hub.run({ ...STATUS, 'dismiss-stale': true, comment: true }, { payload });
+  hub.state = 'CLOSED';
+  await hub.run({ ...STATUS, 'dismiss-stale': true, comment: true });
   expect([hub.statuses, approval.state, hub.comments]).toEqual([[], 'APPROVED', []]);
 });

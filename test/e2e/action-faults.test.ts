@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { reply } from '../support/github/server.ts';
 import { POSIX } from '../support/process.ts';
 import { approved, feature, hosted, lines, OTHER, SIDECAR, update } from '../support/pull.ts';
-import { sidecarPath } from '../support/records.ts';
+import { documents, sidecarPath } from '../support/records.ts';
 import { replaceInGit } from '../support/spy.ts';
 
 const STATUS = { 'review-status': 'current' };
@@ -24,6 +24,7 @@ const STEPS = {
   'the pull request': ({ body }) => body.includes('headRefOid'),
   'the reviews': ({ body }) => body.includes('reviews('),
   'the timeline': ({ body }) => body.includes('timelineItems('),
+  'the activity': ({ path }) => path.endsWith('/activity'),
   'the merge base': ({ path }) => path.includes('/compare/'),
   'the reviewed commit': ({ body }, reviewed) => body.includes(`want ${reviewed}`),
   'the head': ({ path }) => path.endsWith('/info/refs'),
@@ -88,7 +89,7 @@ test('with the API down, validation still runs, with every sidecar changed, afte
   expect(hits.filter(STEPS['the reviews'])).toHaveLength(3);
 });
 
-test.each(['the reviews', 'the merge base', 'the head', 'the sidecars'])(
+test.each(['the reviews', 'the activity', 'the merge base', 'the head', 'the sidecars'])(
   'a fault that passes does no harm at %s',
   async (step) => {
     const { repo, hub } = await approved();
@@ -175,4 +176,21 @@ test('a token with a line break in it is refused, and not quoted', async () => {
   const { hub } = await approved();
   const { code, log } = await hub.run({ 'github-token': 'PRIVATE\nPRIVATE' });
   expect([code, log.includes('line break'), log.includes('PRIVATE')]).toEqual([1, true, false]);
+});
+
+test.each(['RATE_LIMIT', 'RATE_LIMITED'])('a GraphQL error of type %s is tried again', async (type) => {
+  const { hub } = await approved();
+  const limit = (response) => reply(response, 200, { errors: [{ type, message: 'Wait.' }] }, { 'retry-after': '0' });
+  const hits = breakAt(hub, (request, count) => count < 1 && STEPS['the reviews'](request), limit);
+  await hub.run(STATUS, IMPATIENT);
+  expect([hits.length, hub.status.state]).toEqual([1, 'success']);
+});
+
+test("with the API down, a task number that the base's tip has taken is still found", async () => {
+  const { repo, hub } = await approved();
+  repo.commitOn('main', documents('TASK-001-export'));
+  breakAt(hub, ({ path }) => path.startsWith('/api/'), FAULTS['fails with 500']);
+  const run = await hub.run({}, IMPATIENT);
+  expect(run.report.findings).toMatchObject([{ code: 'duplicate-task', path: SIDECAR }]);
+  expect(run.outputs.valid).toBe('false');
 });

@@ -16,7 +16,7 @@ test('the summary says what to do, who approved, what to read, and how each chan
   expect(summary.split('\n')[0]).toBe('<h3>👀 Review 1 file that changed since the approval.</h3>');
   expect(summary).toMatch(
     new RegExp(
-      `alice.*compare/${reviewed}\\.\\.${head}#diff-[0-9a-f]{64}"><code>new.txt.*TASK-001.*active.*5 of 3.*incomplete`,
+      `alice.*compare/${reviewed}\\.\\.${head}#diff-[0-9a-f]{64}"><code>new.txt.*TASK-001.*active.*None declared.*5 of 3`,
       's',
     ),
   );

@@ -3,7 +3,7 @@ import { Ajv } from 'ajv';
 import { describe, expect, test } from 'vitest';
 import { check } from '../../dist/library/index.js';
 import { POSIX } from '../support/process.ts';
-import { documents, folderPath, json, sha256, sidecar, sidecarPath, task } from '../support/records.ts';
+import { documents, FAKE_TOKEN, folderPath, json, sha256, sidecar, sidecarPath, task } from '../support/records.ts';
 import { codes, Folder, Repo, statuses, symlink } from '../support/repo.ts';
 import { replaceInGit, spyOnGit } from '../support/spy.ts';
 
@@ -26,6 +26,7 @@ describe('the report', () => {
           executionState: 'active',
           continuationDigest: sha256(repo.read(sidecarPath(A))),
           changed: false,
+          validation: 'unchecked',
         },
         {
           path: sidecarPath(B, 'web/'),
@@ -34,6 +35,7 @@ describe('the report', () => {
           executionState: 'unknown',
           continuationDigest: null,
           changed: false,
+          validation: 'unchecked',
         },
       ],
       findings: [
@@ -235,6 +237,17 @@ describe('a sidecar is changed', () => {
     expect(changed(repo.check('--ref', 'HEAD'))).toEqual(expected);
   });
 
+  test('by an `exclude` that no longer hides it', () => {
+    const repo = Repo.create({
+      ...task(A),
+      [sidecarPath(B)]: '{',
+      '.continuation-guard.json': `{"exclude":["${folderPath(B)}"]}`,
+    });
+    repo.stage({ '.continuation-guard.json': null });
+    expect(changed(repo.check('--staged'))).toEqual(['TASK-002']);
+    expect(repo.guard('hook', 'pre-commit')).toMatchObject({ code: 1, stderr: expect.stringContaining('[syntax]') });
+  });
+
   test('not by a new modification time, and always when there is no comparison commit', () => {
     const repo = Repo.create(task(A));
     utimesSync(repo.at(sidecarPath(A)), 1, 1);
@@ -348,4 +361,83 @@ test.runIf(POSIX)('the number of Git processes does not grow with the number of 
     });
   };
   expect(counts(300)).toEqual(counts(2));
+});
+
+describe('living with old breakage', () => {
+  const withOldFaults = () =>
+    Repo.create({ ...task(A), [sidecarPath(B)]: '{}', [sidecarPath(A, 'web/')]: '{', ...documents('TASK-003') });
+  const paths = ({ sidecars }) => sidecars.map(({ path }) => path);
+
+  test('arguments name tasks of the nearest root, or paths from the current folder', () => {
+    const repo = withOldFaults();
+    for (const tree of TREES) {
+      expect(repo.check('task-001', ...tree)).toMatchObject({ ok: true, sidecars: [{ path: sidecarPath(A) }] });
+      expect(paths(repo.check('web', sidecarPath(B), ...tree))).toEqual([sidecarPath(B), sidecarPath(A, 'web/')]);
+    }
+    for (const argument of ['TASK-001', '.']) {
+      expect(paths(repo.check(argument, { cwd: repo.at('web') }))).toEqual([sidecarPath(A, 'web/')]);
+    }
+    expect(repo.guard('check', 'TASK-003')).toMatchObject({ code: 0, stdout: 'No sidecars found.\n' });
+  });
+
+  test('a named sidecar gets the status that a full check gives it', () => {
+    const repo = withOldFaults().write(documents('TASK-001-twin'));
+    expect(codes(repo.check(sidecarPath(A)))).toEqual(['duplicate-task']);
+    repo.write({ [folderPath('TASK-001-twin')]: null, '.wep/policy.json': '{"blockedReadPatterns":["*.json"]}' });
+    expect(codes(repo.check('TASK-001'))).toEqual(['blocked-path']);
+  });
+
+  test.each(['TASK-1', 'TASK-00', 'we', '..'])('the argument %s matches nothing', (argument) => {
+    expect(withOldFaults().guard('check', 'TASK-001', argument)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(`"${argument}"`),
+    });
+  });
+
+  test('--fail-on chooses the errors that fail, and `changed` only counts the others', () => {
+    const repo = withOldFaults().write(sidecar(A, { consumed: 2 }));
+    const exits = () => ['any', 'changed', 'never'].map((mode) => repo.guard('check', '--fail-on', mode).code);
+    expect(exits()).toEqual([1, 0, 0]);
+    expect(repo.guard('check', '--fail-on', 'changed').stdout).toBe(
+      '1 of 3 sidecars valid.\nNot shown: 5 older errors in 2 files that this change did not touch.\n',
+    );
+    repo.write({ [sidecarPath(A)]: '' });
+    expect(exits()).toEqual([1, 1, 0]);
+  });
+
+  test('--since reports a task number that the other branch has taken', () => {
+    const repo = Repo.create({ code: '' }).branch('feature');
+    repo.commit(task(A));
+    repo.commitOn('main', documents('TASK-001-other'));
+    for (const tree of TREES) {
+      const report = repo.check('--since', 'main', ...tree);
+      expect([codes(report), statuses(report)]).toEqual([['duplicate-task'], ['error']]);
+    }
+  });
+});
+
+test('the hook calls only that metadata which `current` would', () => {
+  const repo = Repo.create({ ...documents(A), [sidecarPath(A)]: '{' });
+  const verdicts = (files) => {
+    const said = repo.stage(files).guard('hook', 'pre-commit').stderr.includes('Only execution metadata');
+    const { changeKind } = repo.guard('current', 'HEAD', '--json').json;
+    repo.commit();
+    return [said, changeKind];
+  };
+  expect(verdicts(sidecar(A))).toEqual([false, 'REWORK']);
+  expect(verdicts(sidecar(B))).toEqual([false, 'REWORK']);
+  expect(verdicts(sidecar(A, { consumed: 2 }))).toEqual([true, 'METADATA_ONLY']);
+});
+
+test('a copy beside a sidecar and the start of an oversized one are searched for credentials', () => {
+  const leaky = sidecar(A, { progress: [FAKE_TOKEN] })[sidecarPath(A)];
+  const repo = Repo.create(task(A)).write({ [`${sidecarPath(A)}.orig`]: leaky });
+  for (const report of [repo.check(), repo.stage().check('--staged')]) {
+    expect(report).toMatchObject({
+      findings: [{ code: 'secret', path: `${sidecarPath(A)}.orig` }],
+      sidecars: [{ status: 'valid' }],
+    });
+  }
+  repo.write({ [`${sidecarPath(A)}.orig`]: null, [sidecarPath(A)]: leaky.padEnd(70_000) });
+  expect(codes(repo.check())).toEqual(['too-large', 'secret']);
 });

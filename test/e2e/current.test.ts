@@ -167,3 +167,30 @@ test('the working tree is not compared in the middle of a merge, which may undo 
     stderr: expect.stringContaining('merge is under way'),
   });
 });
+
+test('an untracked file that the policy blocks is a file to review, and is not read', () => {
+  const base = { '.wep/policy.json': '{"blockedReadPatterns":[".env"]}', '.gitattributes': '* filter=spy\n' };
+  const repo = feature({ base }).write({ '.env': 'UNREAD', 'new.txt': 'new\n' });
+  repo.git('config', 'filter.spy.clean', 'tee -a .git/read');
+  expect(current(repo, 'HEAD').filesToReview).toEqual(['.env', 'new.txt']);
+  expect(repo.read('.git/read')).toContain('new');
+  expect(repo.read('.git/read')).not.toContain('UNREAD');
+});
+
+test('a setback is printed and listed, and changes no label', () => {
+  const repo = feature().write(sidecar(TASK, { state: 'blocked', blockers: ['PRIVATE'] }));
+  expect(current(repo, 'HEAD', '--task', 'TASK-001').tasks).toMatchObject([{ setbacks: ['blocked', 'new-blocker'] }]);
+  const { code, stdout } = repo.guard('current', 'HEAD');
+  expect(stdout).toContain('Setback since the review: TASK-001 is now blocked and has a new blocker.');
+  expect([code, stdout.includes('PRIVATE')]).toEqual([0, false]);
+});
+
+test('the notes say when the base moved backward, and when --task matches nothing', () => {
+  const repo = feature();
+  repo.commitOn('main', { 'readme.txt': 'newer\n' });
+  const older = repo.head;
+  repo.git('rebase', '--quiet', 'main');
+  const { stdout } = repo.guard('current', 'HEAD', '--head', older, '--base', 'main', '--task', 'TASK-1');
+  expect(stdout).toMatch(/an older commit of the base.*\nNo task has the ID TASK-1\./);
+  expect(stdout).not.toContain('newer');
+});

@@ -1,9 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
-import { HOOKS, POSIX } from '../support/process.ts';
-import { feature, lines, OTHER, SIDECAR, TASK, update } from '../support/pull.ts';
-import { documents, sidecar, sidecarPath, task } from '../support/records.ts';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { check } from '../../dist/library/index.js';
+import { Git } from '../../src/git/runner.ts';
+import { CLI, HOOKS, mustRun, POSIX, start } from '../support/process.ts';
+import { feature, hosted, lines, OTHER, SIDECAR, TASK, update } from '../support/pull.ts';
+import { documents, FAKE_TOKEN, sidecar, sidecarPath, task } from '../support/records.ts';
 import { codes, Repo, statuses } from '../support/repo.ts';
 import { spyOnGit } from '../support/spy.ts';
 
@@ -160,4 +162,36 @@ test.runIf(process.platform === 'linux')('paths that are not UTF-8 stay apart', 
   write(0xfe, '[');
   expect(repo.guard('current', reviewed).stdout).toContain(`\\udcfe/${SIDECAR}`);
   expect(repo.stage().tryGit('-c', `core.hooksPath=${HOOKS}`, 'commit', '-m', 'x').code).toBe(1);
+});
+
+test.each([
+  ['GIT_DIR', (repo) => repo.at('.git')],
+  ['GIT_INDEX_FILE', (repo) => repo.at('.git/index')],
+])("the library's `cwd` wins over a %s that names another repository", async (name, value) => {
+  const [broken, other] = [Repo.create({ [SIDECAR]: '{' }), Repo.create(task(TASK))];
+  onTestFinished(() => vi.unstubAllEnvs());
+  vi.stubEnv(name, value(other));
+  expect(codes(await check({ cwd: broken.path, staged: true }))).toEqual(['syntax']);
+});
+
+test("a token in a partial clone's remote URL is masked in Git's error", async () => {
+  const origin = Repo.create(task(TASK));
+  origin.git('config', 'uploadpack.allowFilter', 'true');
+  const repo = Repo.clone(pathToFileURL(origin.path).href, '--filter=blob:none', '--no-checkout');
+  const { hub } = await hosted(origin);
+  repo.git('remote', 'set-url', 'origin', `${hub.url.replace('//', `//${FAKE_TOKEN}@`)}/octo/project`);
+  const { code, stderr } = await start(process.execPath, [CLI, 'check', '--ref', 'HEAD'], { cwd: repo.path });
+  expect([code, stderr.includes('***@127.0.0.1'), stderr.includes(FAKE_TOKEN.slice(4))]).toEqual([2, true, false]);
+});
+
+test.runIf(POSIX)("Git's output is streamed, and a command that prints nothing is not waited for", async () => {
+  // The runner takes both over from simple-git's own listeners, so an upgrade of that library could undo them.
+  const timers = vi.spyOn(globalThis, 'setTimeout');
+  onTestFinished(() => timers.mockRestore());
+  const git = Git.in(Repo.create().path);
+  const bytes = Buffer.from([0xff, 0x00, 0xfe]);
+  const id = mustRun('git', ['hash-object', '-w', '--stdin'], { cwd: git.folder, input: bytes });
+  expect((await git.run(['cat-file', 'blob', id])).output).toEqual(bytes);
+  await git.run(['cat-file', '-e', id]);
+  expect(timers.mock.calls.filter(([, delay]) => delay === 50)).toEqual([]);
 });

@@ -1,117 +1,113 @@
 import { context, getOctokit } from '@actions/github';
-import { GuardError, messageOf } from '../../base/guard-error.js';
-import { PATIENCE_MS, retrying, Transient } from './network.js';
+import { paginateGraphQL, type paginateGraphQLInterface } from '@octokit/plugin-paginate-graphql';
+import type { EndpointDefaults, OctokitResponse } from '@octokit/types';
+import { GuardError } from '../../base/guard-error.js';
+import { graphqlError, httpError, INCOMPLETE } from './api-errors.js';
+import { IDLE_TIMEOUT_MS, TransientError, withRetries } from './network.js';
 
-/** GitHub said no to this token. */
-export class Refused extends GuardError {}
-
-type Headers = Record<string, string | number | undefined>;
-
-interface Answer {
-  data: unknown;
-  headers: Headers;
+export interface RequestOptions<T> {
+  /** An answer that fails this test was cut off, and is asked for again. */
+  isComplete?(data: Partial<T>): boolean;
+  /** The request is sent only once, for a write that must not be repeated blindly. */
+  once?: boolean;
 }
 
-interface GraphqlBody<T> {
-  data?: { repository?: { pullRequest?: T | null } | null } | null;
-  errors?: { type?: string; message: string }[];
+/** A GraphQL list, which a query must select with `first: 100, after: $cursor` and `PAGE_INFO`. */
+export type Connection<T> = { nodes: (T | null)[] | null } | null | undefined;
+
+type HookOptions = Required<EndpointDefaults>;
+type Response = OctokitResponse<unknown>;
+
+export const PAGE_INFO = 'pageInfo { hasNextPage endCursor }';
+
+export function repositoryUrl(): string {
+  const { owner, repo } = context.repo;
+  return `${context.serverUrl.replace(/\/+$/, '')}/${owner}/${repo}`;
 }
 
-interface Page<T> {
-  nodes: (T | null)[] | null;
-  pageInfo: { hasNextPage: boolean; endCursor: string | null };
-}
-
-const LONGEST_QUOTE = 160;
-const CUT_OFF = "GitHub's answer was incomplete. Run the job again.";
-
-/** GitHub's API for this repository. Each call is tried three times, and a partial answer is a failure. */
+/** GitHub's API for this repository. Each request gets three tries, and a partial answer is a failure. */
 export class Api {
-  readonly #octokit: ReturnType<typeof getOctokit>;
+  readonly #octokit: ReturnType<typeof getOctokit> & paginateGraphQLInterface;
 
   constructor(token: string) {
-    this.#octokit = getOctokit(token);
+    this.#octokit = getOctokit(token, {}, paginateGraphQL) as ReturnType<typeof getOctokit> & paginateGraphQLInterface;
+    this.#octokit.hook.wrap('request', sendWithRetries);
   }
 
   /** `route` is a method and a path below the repository's, such as `POST /statuses/{sha}`. */
-  rest<T>(route: string, parameters: object, isWhole: (data: Partial<T>) => boolean = () => true): Promise<T> {
-    return retrying(async () => {
-      const data = (await this.restOnce(route, parameters)) as Partial<T> | undefined;
-      if (!isWhole(data ?? {})) throw new Transient(CUT_OFF);
-      return data as T;
-    });
+  async rest<T>(route: string, parameters: object, request: RequestOptions<T> = {}): Promise<T> {
+    return (await this.#octokit.request(inRepository(route), { ...context.repo, ...parameters, request })).data;
   }
 
-  /** For a write that must not be repeated blindly. */
-  async restOnce(route: string, parameters: object): Promise<unknown> {
-    return (await this.#send(route.replace(' ', ' /repos/{owner}/{repo}'), { ...context.repo, ...parameters })).data;
-  }
-
-  /** Fields of a pull request. If they use `$after`, `after` must be given, if only as null. */
-  pull<T>(number: number, fields: string, after?: string | null): Promise<T> {
-    const query = `query($owner: String!, $repo: String!, $number: Int!${after === undefined ? '' : ', $after: String'}) {
-      repository(owner: $owner, name: $repo) { pullRequest(number: $number) { ${fields} } }
-    }`;
-    const variables = { ...context.repo, number, after };
-    return retrying(async () => {
-      const { data, headers } = await this.#send('POST /graphql', { url: context.graphqlUrl, query, variables });
-      const body = (data ?? {}) as GraphqlBody<T>;
-      const [error] = body.errors ?? [];
-      if (error?.type === 'RATE_LIMITED') throw rateLimited(headers);
-      if (error?.type === 'FORBIDDEN')
-        throw new Refused('GitHub refused to show the pull request. Give the job pull-requests: read.');
-      if (error)
-        throw new (error.type ? GuardError : Transient)(`GitHub answered: ${error.message.slice(0, LONGEST_QUOTE)}`);
-      const pull = body.data?.repository?.pullRequest;
-      if (!pull) throw new Transient(CUT_OFF);
-      return pull;
-    });
-  }
-
-  /** Every node of one of a pull request's lists. */
-  async pullList<T>(number: number, list: string, fields: string, filter = ''): Promise<T[]> {
-    const selection = `${list}(first: 100, after: $after ${filter}) { nodes { ${fields} } pageInfo { hasNextPage endCursor } }`;
-    const all: T[] = [];
-    for (let after: string | null = null; ; ) {
-      const page: Page<T> | null | undefined = (
-        await this.pull<Record<string, Page<T> | null>>(number, selection, after)
-      )[list];
-      if (!page?.nodes || page.nodes.includes(null)) throw new GuardError(CUT_OFF);
-      all.push(...(page.nodes as T[]));
-      const { hasNextPage, endCursor }: Page<T>['pageInfo'] = page.pageInfo;
-      if (!hasNextPage) return all;
-      if (!endCursor || endCursor === after) throw new GuardError(CUT_OFF);
-      after = endCursor;
+  /** Yields the pages of a list. `owner` and `repo` among the parameters name another repository. */
+  async *restPages<T>(route: string, parameters: object): AsyncGenerator<T[]> {
+    const all = { ...context.repo, per_page: 100, ...parameters };
+    for await (const { data } of this.#octokit.paginate.iterator(inRepository(route), all)) {
+      if (!Array.isArray(data)) throw new GuardError(INCOMPLETE);
+      yield data as T[];
     }
   }
 
-  async #send(route: string, parameters: object): Promise<Answer> {
-    const signal = AbortSignal.timeout(PATIENCE_MS);
-    try {
-      return await this.#octokit.request(route, { ...parameters, request: { signal } });
-    } catch (error) {
-      throw signal.aborted ? new Transient("GitHub's API timed out. Run the job again.") : classify(error);
-    }
+  /** Queries fields of the repository. */
+  async repository<T>(fields: string): Promise<T> {
+    return unwrap(await this.#octokit.graphql(queryFor(fields), context.repo));
+  }
+
+  /** Returns every node of the one list among the fields. `pick` finds that list in the repository. */
+  async list<Repository, Node>(fields: string, pick: (repository: Repository) => Connection<Node>): Promise<Node[]> {
+    const answer = await this.#octokit.graphql.paginate(queryFor(fields, ', $cursor: String'), context.repo);
+    const nodes = pick(unwrap(answer))?.nodes;
+    if (!nodes || nodes.includes(null)) throw new GuardError(INCOMPLETE);
+    return nodes as Node[];
+  }
+
+  /** Returns every node of one of a pull request's lists. */
+  pullList<Node>(number: number, list: string, fields: string, filter = ''): Promise<Node[]> {
+    return this.list<{ pullRequest: Record<string, Connection<Node>> | null }, Node>(
+      `pullRequest(number: ${number}) { ${list}(first: 100, after: $cursor ${filter}) { nodes { ${fields} } ${PAGE_INFO} } }`,
+      ({ pullRequest }) => pullRequest?.[list],
+    );
   }
 }
 
-function classify(error: unknown): GuardError {
-  const { response } = error as { response?: { status: number; headers: Headers } };
-  const said = messageOf(error).slice(0, LONGEST_QUOTE);
-  if (!response) return new Transient(`GitHub's API could not be reached: ${said}`);
-  const { status, headers } = response;
-  // A rate limit answers 403 too, so that alone does not mean a missing permission.
-  const isLimit =
-    headers['retry-after'] !== undefined || headers['x-ratelimit-remaining'] === '0' || /rate limit/i.test(said);
-  if (status === 429 || (status === 403 && isLimit)) return rateLimited(headers);
-  const message = `GitHub's API answered ${status}: ${said}`;
-  if (status >= 500) return new Transient(message, 1000 * (Number(headers['retry-after']) || 0));
-  return status === 422 ? new GuardError(message) : new Refused(message);
+/**
+ * Gives every request, and so every page of a list, the same retries as Git's fetches. Octokit's throttling plugin
+ * would leave a second between any two GraphQL queries, and its retry plugin ignores `retry-after`.
+ */
+function sendWithRetries(
+  send: (options: HookOptions) => Promise<Response> | Response,
+  options: HookOptions,
+): Promise<Response> {
+  const { isComplete, once } = options.request as RequestOptions<unknown>;
+  const isGraphql = 'query' in options;
+  // Octokit would derive this URL from the REST one, but the runner gives each by itself.
+  if (isGraphql) options.url = context.graphqlUrl;
+  const attempt = async (): Promise<Response> => {
+    const signal = AbortSignal.timeout(IDLE_TIMEOUT_MS);
+    options.request.signal = signal;
+    const response = await Promise.resolve(send(options)).catch((error: unknown) => {
+      throw signal.aborted ? new TransientError("GitHub's API timed out. Run the job again.") : httpError(error);
+    });
+    const error = isGraphql ? graphqlError(response.data, response.headers) : undefined;
+    if (error) throw error;
+    // Octokit gives an empty string for a body that was cut off, and its paging would take that for an empty list.
+    const hasBody = options.method !== 'GET' || (typeof response.data === 'object' && response.data !== null);
+    if (!hasBody || isComplete?.(response.data as object) === false) throw new TransientError(INCOMPLETE);
+    return response;
+  };
+  return once ? attempt() : withRetries(attempt);
 }
 
-function rateLimited(headers: Headers): Transient {
-  const untilReset =
-    headers['x-ratelimit-remaining'] === '0' ? Number(headers['x-ratelimit-reset']) - Date.now() / 1000 : 0;
-  const seconds = Number(headers['retry-after'] ?? untilReset) || 0;
-  return new Transient("GitHub's rate limit was reached. Run the job again later.", 1000 * Math.max(0, seconds));
+function inRepository(route: string): string {
+  return route.replace(' ', ' /repos/{owner}/{repo}');
+}
+
+function queryFor(fields: string, variables = ''): string {
+  return `query($owner: String!, $repo: String!${variables}) { repository(owner: $owner, name: $repo) { ${fields} } }`;
+}
+
+function unwrap<T>(answer: unknown): T {
+  const { repository } = answer as { repository?: T | null };
+  if (!repository) throw new GuardError(INCOMPLETE);
+  return repository;
 }

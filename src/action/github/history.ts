@@ -9,27 +9,30 @@ interface ComparePage {
   commits: { sha: string; parents: { sha: string }[] }[];
 }
 
+/** The commits that a branch has and its base lacks, oldest first, each with its parents. */
+export type OwnCommits = Map<string, string[]>;
+
 const PAGE_SIZE = 100;
 
-/** Ancestry from GitHub's compare endpoint, so that no history has to be fetched. */
+/** Answers questions about ancestry from GitHub's compare endpoint, so that no history has to be fetched. */
 export class RemoteHistory implements History {
   readonly #pages = new Map<string, Promise<ComparePage>>();
 
   constructor(private readonly api: Api) {}
 
   async isAncestor(older: string, newer: string): Promise<boolean> {
-    return (await this.mergeBase(older, newer).catch(unrelated)) === older;
+    return (await this.mergeBase(older, newer).catch(ignoreUnrelated)) === older;
   }
 
-  /** One of them. `base` may be a branch's name. */
+  /** Returns one merge base. `base` may be a branch's name. */
   async mergeBase(base: string, commit: string): Promise<string> {
     return (await this.#page(base, commit, 1)).merge_base_commit.sha;
   }
 
-  async mergeBases(base: string, commit: string): Promise<string[]> {
-    const first = await this.#page(base, commit, 1);
-    const own = new Map<string, string[]>();
-    for (let number = 1; own.size < first.total_commits; number++) {
+  async ownCommits(base: string, commit: string): Promise<OwnCommits> {
+    const { total_commits: total } = await this.#page(base, commit, 1);
+    const own: OwnCommits = new Map();
+    for (let number = 1; own.size < total; number++) {
       const known = own.size;
       for (const { sha, parents } of (await this.#page(base, commit, number)).commits) {
         own.set(
@@ -40,17 +43,30 @@ export class RemoteHistory implements History {
       if (own.size === known)
         throw new GuardError("GitHub cut off the list of the branch's commits. Squash some of them.");
     }
+    return own;
+  }
 
-    // The endpoint names one merge base. Every other is a parent of one of the branch's own commits,
-    // and is not behind any other such parent.
-    const named = first.merge_base_commit.sha;
-    const edge = [...new Set([...own.values()].flat())].filter((id) => !own.has(id) && id !== named);
-    const notBehind = async (id: string, others: readonly string[]): Promise<string[]> => {
-      for (const other of others) if (other !== id && (await this.isAncestor(id, other))) return [];
-      return [id];
-    };
-    const rivals = (await Promise.all(edge.map((id) => notBehind(id, [named])))).flat();
-    return [named, ...(await Promise.all(rivals.map((id) => notBehind(id, rivals)))).flat()];
+  /** The endpoint names one merge base. Any other is a parent of one of the branch's commits, and behind no other. */
+  async mergeBases(base: string, commit: string): Promise<string[]> {
+    const [named, own] = await Promise.all([this.mergeBase(base, commit), this.ownCommits(base, commit)]);
+    const parents = [...new Set([...own.values()].flat())].filter((id) => !own.has(id));
+    let others = await this.#notBehind(named, parents);
+    for (const other of [...others])
+      if (others.includes(other)) others = [other, ...(await this.#notBehind(other, others))];
+    return [named, ...others];
+  }
+
+  /** Keeps the commits that are neither `tip` nor its ancestors. It needs the fewest requests with the oldest first. */
+  async #notBehind(tip: string, commits: readonly string[]): Promise<string[]> {
+    const behind = new Set([tip]);
+    const rest: string[] = [];
+    for (const commit of commits) {
+      if (behind.has(commit)) continue;
+      if (!(await this.isAncestor(commit, tip))) rest.push(commit);
+      // That answer also lists other ancestors of the tip, so a branch's many merges need not cost a request each.
+      else for (const { sha } of (await this.#page(commit, tip, 1)).commits) behind.add(sha);
+    }
+    return rest;
   }
 
   #page(base: string, commit: string, page: number): Promise<ComparePage> {
@@ -59,7 +75,7 @@ export class RemoteHistory implements History {
     const answer =
       this.#pages.get(key) ??
       this.api
-        .rest<ComparePage>('GET /compare/{basehead}', { basehead, per_page: PAGE_SIZE, page }, isWhole)
+        .rest<ComparePage>('GET /compare/{basehead}', { basehead, per_page: PAGE_SIZE, page }, { isComplete })
         .catch((error: unknown) => {
           throw new GuardError(`${shortId(base)} could not be compared with ${shortId(commit)}. ${messageOf(error)}`);
         });
@@ -68,12 +84,12 @@ export class RemoteHistory implements History {
   }
 }
 
-function isWhole(page: Partial<ComparePage>): boolean {
+function isComplete(page: Partial<ComparePage>): boolean {
   return !!page.merge_base_commit?.sha && Number.isInteger(page.total_commits) && Array.isArray(page.commits);
 }
 
 /** GitHub answers 404 for two commits that share no history. */
-function unrelated(error: unknown): undefined {
+function ignoreUnrelated(error: unknown): undefined {
   if (/no common ancestor/i.test(messageOf(error))) return undefined;
   throw error;
 }

@@ -4,13 +4,13 @@ import { GuardError } from '../../base/guard-error.js';
 
 const DEFAULT_SECONDS = 60;
 
-/** How long a network call may go without progress, and the longest `retry-after` that is waited for. */
-export const PATIENCE_MS = Math.ceil(
+/** How long a network call may go without progress. It is also the longest wait that GitHub can ask for. */
+export const IDLE_TIMEOUT_MS = Math.ceil(
   1000 * (Number(process.env.CONTINUATION_GUARD_NETWORK_TIMEOUT) || DEFAULT_SECONDS),
 );
 
-/** A failure that may pass. */
-export class Transient extends GuardError {
+/** A failure that may not happen again. */
+export class TransientError extends GuardError {
   constructor(
     message: string,
     readonly retryAfterMs = 0,
@@ -19,15 +19,26 @@ export class Transient extends GuardError {
   }
 }
 
-/** Three tries. */
-export function retrying<T>(call: () => Promise<T>): Promise<T> {
+/** Tries a call, to the API or through Git, three times. If GitHub asks for too long a wait, it fails at once. */
+export function withRetries<T>(call: () => Promise<T>): Promise<T> {
   return pRetry(call, {
     retries: 2,
-    minTimeout: PATIENCE_MS / 120,
+    minTimeout: IDLE_TIMEOUT_MS / 120,
     shouldRetry: async ({ error }) => {
-      if (!(error instanceof Transient) || error.retryAfterMs > PATIENCE_MS) return false;
+      if (!(error instanceof TransientError) || error.retryAfterMs > IDLE_TIMEOUT_MS) return false;
       await setTimeout(error.retryAfterMs);
       return true;
     },
   });
+}
+
+/** GitHub's API can lag behind a push. This reads again while the answer looks old, and then returns the last one. */
+export async function untilFresh<T>(read: () => Promise<T>, isFresh: (answer: T) => boolean): Promise<T> {
+  let answer = await read();
+  for (const share of [60, 20]) {
+    if (isFresh(answer)) break;
+    await setTimeout(IDLE_TIMEOUT_MS / share);
+    answer = await read();
+  }
+  return answer;
 }

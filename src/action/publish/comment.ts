@@ -1,7 +1,8 @@
-import type { Outcome } from '../../report/summary.js';
+import { partitionFindings } from '../../check/result.js';
+import type { Outcome } from '../../report/outcome.js';
 import { touchedFolders } from '../../tasks/changes.js';
 import type { Api } from '../github/api.js';
-import { retrying } from '../github/network.js';
+import { withRetries } from '../github/network.js';
 import type { Log } from './log.js';
 import { tryWrite } from './writes.js';
 
@@ -28,18 +29,19 @@ export async function updateComment(
     const comments = await api.pullList<CommentNode>(pullRequest, 'comments', 'fullDatabaseId body viewerDidAuthor');
     const ours = comments.find((comment) => comment.viewerDidAuthor && comment.body.startsWith(MARKER));
     if (ours && ours.body.trim() !== body.trim()) {
-      await api.restOnce('PATCH /issues/comments/{comment_id}', { comment_id: ours.fullDatabaseId, body });
+      await api.rest('PATCH /issues/comments/{comment_id}', { comment_id: ours.fullDatabaseId, body }, { once: true });
     } else if (!ours && mayCreate) {
-      await api.restOnce('POST /issues/{issue_number}/comments', { issue_number: pullRequest, body });
+      await api.rest('POST /issues/{issue_number}/comments', { issue_number: pullRequest, body }, { once: true });
     }
   };
-  await tryWrite(log, 'The comment', 'pull-requests: write', () => retrying(upsert));
+  await tryWrite(log, 'The comment', 'pull-requests: write', () => withRetries(upsert));
 }
 
-export function isWorthSaying({ inspection, review }: Outcome): boolean {
+/** Whether there is enough to say to create a comment. One that exists is always kept up to date. */
+export function isWorthSaying({ check, review, failOn }: Outcome): boolean {
   return (
-    touchedFolders(inspection.changes).size > 0 ||
-    inspection.findings.length > 0 ||
+    touchedFolders(check.changes).size > 0 ||
+    partitionFindings(check, failOn).shown.length > 0 ||
     review.cause !== undefined ||
     review.approvals.some(({ state }) => state !== 'fresh')
   );

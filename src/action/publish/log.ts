@@ -7,17 +7,18 @@ export type Level = 'error' | 'warning' | 'notice';
 const MOST_ANNOTATIONS = 10;
 const COMMANDS = { error, warning, notice };
 
-/** The step's log. The runner obeys commands in it, and a pull request chooses its file names. */
+/** The step's log. The runner obeys commands in it and a pull request chooses its file names, so all is escaped. */
 export class Log {
   readonly #used: Record<Level, number> = { error: 0, warning: 0, notice: 0 };
-
-  room(level: Level): number {
-    return MOST_ANNOTATIONS - this.#used[level];
-  }
 
   annotate(level: Level, message: string, properties?: AnnotationProperties): void {
     this.#used[level]++;
     COMMANDS[level](printable(message), properties);
+  }
+
+  /** Adds an annotation only if GitHub would still show it. */
+  annotateIfRoom(level: Level, message: string, properties: AnnotationProperties): void {
+    if (this.#used[level] < MOST_ANNOTATIONS) this.annotate(level, message, properties);
   }
 
   lines(lines: readonly string[]): void {

@@ -1,62 +1,28 @@
 import { context } from '@actions/github';
-import { isError } from '../../base/finding.js';
-import { adviceOnFindings, adviceOnReview, names } from '../../report/advice.js';
-import type { Outcome } from '../../report/summary.js';
-import { outOfDate, reviewersOf } from '../../review/review.js';
-import type { Api } from '../github/api.js';
-import { repositoryUrl } from '../github/event.js';
+import type { Status } from '../decide/status.js';
+import { type Api, repositoryUrl } from '../github/api.js';
 import type { Log } from './log.js';
 import { tryWrite } from './writes.js';
-
-export interface Status {
-  state: 'error' | 'failure' | 'pending' | 'success';
-  description: string;
-}
 
 const CONTEXT = 'continuation-guard/review';
 const LONGEST_DESCRIPTION = 140;
 
-export function unknownStatus(cause: string): Status {
-  return { state: 'error', description: `Unknown: ${cause}` };
+export async function postStatus(api: Api, log: Log, sha: string, status: Status): Promise<void> {
+  await tryWrite(log, 'The commit status', 'statuses: write', () => send(api, sha, status));
 }
 
-/** `success` says that no approval which GitHub counts is out of date. How many are needed is for GitHub's rules. */
-export function statusOf({ inspection, review, pullRequest }: Outcome): Status {
-  if (review.cause) return unknownStatus(review.cause);
-  if (inspection.findings.some((found) => isError(found) && inspection.changedPaths.has(found.path))) {
-    return { state: 'failure', description: adviceOnFindings(inspection)?.sentence ?? '' };
-  }
-  if (!pullRequest) return { state: 'success', description: 'The pull request needed this status to enter the queue.' };
-
-  const behind = outOfDate(review);
-  if (behind.length > 0) {
-    return { state: 'pending', description: `Out of date: ${names(reviewersOf(behind))} must look again.` };
-  }
-  const reviews = review.source === 'input' ? [review.chosen] : review.approvals;
-  if (reviews.some((judged) => judged?.state === 'fresh' && !judged.dismissed)) {
-    return { state: 'success', description: adviceOnReview(review).sentence };
-  }
-  const dismissed = reviewersOf(review.approvals);
-  const description =
-    dismissed.length > 0 ? `Dismissed: ${names(dismissed)} must look again.` : adviceOnReview(review).sentence;
-  return { state: 'pending', description };
+/** A failure here is not reported, since the final status meets the same one. */
+export async function markPending(api: Api, sha: string): Promise<void> {
+  await send(api, sha, { state: 'pending', description: 'Checking the review.' }).catch(() => undefined);
 }
 
-/** Marks a commit as pending at once, and gives a function that posts the verdict. */
-export function statusPoster(api: Api, log: Log, sha: string): (status: Status) => Promise<void> {
-  const send = ({ state, description }: Status): Promise<unknown> =>
-    api.rest('POST /statuses/{sha}', {
-      sha,
-      state,
-      context: CONTEXT,
-      // GitHub refuses characters outside the Basic Multilingual Plane here.
-      description: description.replace(/[^ -~]/g, '?').slice(0, LONGEST_DESCRIPTION),
-      target_url: `${repositoryUrl()}/actions/runs/${context.runId}`,
-    });
-  // An earlier success must not outlive a run that is cancelled or dies. The final write reports any failure.
-  const begun = send({ state: 'pending', description: 'Checking the review.' }).catch(() => undefined);
-  return async (status) => {
-    await begun;
-    await tryWrite(log, 'The commit status', 'statuses: write', () => send(status));
-  };
+function send(api: Api, sha: string, { state, description }: Status): Promise<unknown> {
+  return api.rest('POST /statuses/{sha}', {
+    sha,
+    state,
+    context: CONTEXT,
+    // GitHub refuses characters outside the Basic Multilingual Plane here.
+    description: description.replace(/[^ -~]/g, '?').slice(0, LONGEST_DESCRIPTION),
+    target_url: `${repositoryUrl()}/actions/runs/${context.runId}`,
+  });
 }

@@ -32,7 +32,7 @@ export function register(program: Command): void {
 
 function run(only: string[], { format, failOn, ...options }: Options): Promise<ExitCode> {
   return withRepository(undefined, async (repo) => {
-    const result = await checkRepository(repo, { ...options, only, digests: format === 'json' });
+    const result = await checkRepository(repo, { ...options, only, isFullReport: format === 'json' });
     if (format === 'text') print(checkLines(result, failOn, styleFor(repo.location.top)));
     else printJson(format === 'json' ? reportOf(result) : sarif(result.findings, VERSION));
     return fails(result, failOn) ? 1 : 0;

@@ -25,21 +25,56 @@ function connection(nodes, { first, after }) {
 const refTo = (oid) => oid && { target: { __typename: 'Commit', oid } };
 const constantCase = (name) => name.replace(/(?<=.)[A-Z]/g, '_$&').toUpperCase();
 
+function commitOf(hub, { oid }) {
+  const show = (format) => hub.repo.tryGit('show', '--no-patch', `--format=${format}`, oid).stdout.trim();
+  return {
+    oid,
+    committedDate: () => show('%cI') || '2020-01-01T00:00:00Z',
+    parents: (page) =>
+      connection(
+        show('%P')
+          .split(' ')
+          .filter(Boolean)
+          .map((parent) => ({ oid: parent })),
+        page,
+      ),
+  };
+}
+
+function pullOf(hub, pull) {
+  const withCommit = (review) => review && { ...review, commit: review.commit && commitOf(hub, review.commit) };
+  return {
+    number: pull.number,
+    state: pull.state,
+    headRefOid: () => hub.tip(pull.headBranch),
+    headRefName: pull.headBranch,
+    headRepository: pull.headRepository && { nameWithOwner: pull.headRepository },
+    baseRefName: pull.baseBranch,
+    baseRef: () => refTo(hub.tip(pull.baseBranch)),
+    reviews: (page) => connection(pull.reviews.map(withCommit), page),
+    comments: (page) => connection(pull.comments, page),
+    timelineItems: ({ itemTypes, ...page }) =>
+      connection(
+        pull.events.filter(({ __typename }) => itemTypes.includes(constantCase(__typename))),
+        page,
+      ),
+  };
+}
+
 /** Executes a query against GitHub's published schema, so one that does not fit it is refused. */
 export function execute(hub, { query, variables }) {
-  const pullRequest = ({ number }) => {
-    if (number !== hub.number) throw new Error(`Could not resolve to a PullRequest with the number of ${number}.`);
-    return {
-      headRefOid: () => hub.tip(hub.headBranch),
-      baseRef: () => refTo(hub.tip(hub.baseBranch)),
-      reviews: (page) => connection(hub.reviews, page),
-      comments: (page) => connection(hub.comments, page),
-      timelineItems: ({ itemTypes, ...page }) =>
-        connection(
-          hub.events.filter(({ __typename }) => itemTypes.includes(constantCase(__typename))),
-          page,
-        ),
-    };
+  const repository = {
+    pullRequest({ number }) {
+      const pull = hub.pulls.find((one) => one.number === number);
+      if (!pull) throw new Error(`Could not resolve to a PullRequest with the number of ${number}.`);
+      return pullOf(hub, pull);
+    },
+    pullRequests: ({ states, ...page }) =>
+      connection(
+        hub.pulls.filter(({ state }) => states.includes(state)).map((pull) => pullOf(hub, pull)),
+        page,
+      ),
+    ref: ({ qualifiedName }) => refTo(hub.tip(qualifiedName.replace('refs/heads/', ''))),
   };
-  return graphql({ schema, source: query, variableValues: variables, rootValue: { repository: { pullRequest } } });
+  return graphql({ schema, source: query, variableValues: variables, rootValue: { repository } });
 }

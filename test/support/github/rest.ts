@@ -45,7 +45,14 @@ function dismiss(hub, [id], _query, { message }) {
 }
 
 const ROUTES = [
-  [/^GET \/pulls\/\d+$/, (hub) => [200, hub.pullPayload().pull_request]],
+  [
+    /^GET \/pulls\/(\d+)$/,
+    (hub, [id]) => [200, hub.pulls.find(({ number }) => number === Number(id)).pullPayload().pull_request],
+  ],
+  [
+    /^GET \/activity$/,
+    (hub, _, query) => hub.activity.page(query, `${hub.url}/api/v3/repos/${hub.headRepository}/activity`),
+  ],
   [/^GET \/compare\/(.+)\.\.\.(.+)$/, compare],
   [/^POST \/statuses\/(\w+)$/, postStatus],
   [/^(?:POST \/issues\/\d+\/comments|PATCH \/issues\/comments\/(\d+))$/, saveComment],

@@ -9,6 +9,8 @@ import { answer } from './rest.ts';
 export const TOKEN = 'stand-in-token-0123456789';
 export const BASIC = Buffer.from(`x-access-token:${TOKEN}`).toString('base64');
 export const REPOSITORY = 'octo/project';
+/** The token can read this fork's activity, and no other fork's. */
+export const PUBLIC_FORK = 'public/project';
 
 export function reply(response, status, body, headers = {}) {
   response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
@@ -69,7 +71,9 @@ export async function serve(hub) {
     if (!isApi) return serveGit(hub, request, response, url, body);
     const data = body.length > 0 ? JSON.parse(seen.body) : undefined;
     if (seen.path === '/api/graphql') return reply(response, 200, await execute(hub, data));
-    const path = seen.path.replace(`/api/v3/repos/${REPOSITORY}`, '');
+    const path = seen.path
+      .replace(`/api/v3/repos/${REPOSITORY}`, '')
+      .replace(`/api/v3/repos/${PUBLIC_FORK}/activity`, '/activity');
     reply(response, ...answer(hub, request.method, path, url.searchParams, data));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -1,8 +1,12 @@
-import { grouped } from '../base/phrases.js';
-import { printable } from './printable.js';
+import { grouped } from '../../base/phrases.js';
+import { printable } from '../printable.js';
 
-// All that a pull request can choose goes inside HTML blocks, where no Markdown is read, and inside
+// All text that a pull request can choose goes inside HTML blocks, where no Markdown is read, and inside
 // <code>, where GitHub makes no mentions, references or links.
+
+export const SIGNS = { stop: '❌', unknown: '❓', warn: '⚠️', read: '👀', done: '✅' } as const;
+
+export const LIST: [string, string] = ['<ul>', '</ul>'];
 
 function entities(text: string): string {
   return text.replace(/[&<>"'`@[\]]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -12,7 +16,7 @@ export function code(text: string): string {
   return `<code>${entities(printable(text))}</code>`;
 }
 
-/** A sentence of ours that may hold a name. Whatever is not a plain word is set as code. */
+/** Renders a sentence of ours that may hold a name. Whatever is not a plain word is set as code. */
 export function prose(sentence: string): string {
   return sentence
     .replace(/("[^"]*"|[^\s(]\S*?)([.,;:?)]*)(?=\s|$)/g, (_, word: string, stop: string) => {
@@ -35,7 +39,7 @@ export interface Room {
   bytes: number;
 }
 
-/** As many items as there is room for, between two tags, and a count of the rest. */
+/** Renders as many items as there is room for, between two tags, and counts the rest. */
 export function fitted<T>(
   items: readonly T[],
   room: Room,
@@ -57,4 +61,14 @@ export function fitted<T>(
 
 export function table(...headings: string[]): [string, string] {
   return [`<table>\n<tr>${headings.map((heading) => `<th align="left">${heading}</th>`).join('')}</tr>`, '</table>'];
+}
+
+/** Renders a list under a heading. A long one is folded away, so that what follows it stays in sight. */
+export function section(title: string, count: number, mostInSight: number, body: string): string {
+  const heading = `${title} (${grouped(count)})`;
+  return count > mostInSight ? folded(`<b>${heading}</b>`, body) : `<h4>${heading}</h4>\n${body}`;
+}
+
+export function folded(title: string, body: string): string {
+  return `<details><summary>${title}</summary>\n${body}\n</details>`;
 }

@@ -1,0 +1,39 @@
+import { messageOf } from '../../base/guard-error.js';
+import type { ScratchClone } from '../../git/scratch-clone.js';
+import type { Lineage } from '../../review/lineage.js';
+import type { Baselines } from '../facts.js';
+import type { Api } from '../github/api.js';
+import type { OwnCommits, RemoteHistory } from '../github/history.js';
+
+/** A run's three ways to read the repository. */
+export interface Session {
+  api: Api;
+  history: RemoteHistory;
+  clone: ScratchClone;
+}
+
+/** The commits that matter to a target. The clone has the head. What could not be found out is left undefined. */
+export interface Commits extends Baselines {
+  head: string;
+  /** The commit that tells changed sidecars from the others. */
+  comparison?: string | undefined;
+  /** The present tip of a pull request's base. */
+  baseTip?: string | undefined;
+  ownCommits?: OwnCommits | undefined;
+  lineages: Lineage[];
+}
+
+/** Keeps the first failure, so that the steps which do not depend on it still run. */
+export class FirstFailure {
+  constructor(public message?: string) {}
+
+  /** Returns the step's result, or undefined if it fails. */
+  async tolerate<T>(step: Promise<T>): Promise<T | undefined> {
+    try {
+      return await step;
+    } catch (error) {
+      this.message ??= messageOf(error);
+      return undefined;
+    }
+  }
+}

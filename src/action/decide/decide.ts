@@ -1,0 +1,55 @@
+import type { Outcome } from '../../report/outcome.js';
+import { type Assessment, outOfDate, type Review } from '../../review/review.js';
+import type { Facts, TargetFacts } from '../facts.js';
+import type { Target } from '../github/target.js';
+import type { Inputs } from '../inputs.js';
+import { reviewOf } from './review.js';
+import { type Status, statusOf, unknownStatus, worseOf } from './status.js';
+
+// Everything in this folder is pure. It holds every rule about approvals, the status and dismissals.
+
+export interface Decision {
+  outcome: Omit<Outcome, 'repositoryUrl'>;
+  /** The status of each commit, by its ID. */
+  statuses: Map<string, Status>;
+}
+
+/** Returns the number of the pull request that a run may write to. A closed one is left alone. */
+export function openPullOf(target: Target): number | undefined {
+  return target.kind === 'pull' && target.pull.isOpen ? target.pull.number : undefined;
+}
+
+/** Only an open pull request or a merge group gets a status. */
+export function takesStatus(target: Target): boolean {
+  return target.kind === 'merge-group' || openPullOf(target) !== undefined;
+}
+
+/** Lists the approvals to dismiss. In doubt there are none. A setback alone dismisses nothing. */
+export function approvalsToDismiss({ own }: Facts, inputs: Inputs): Assessment[] {
+  if (!inputs.dismissStale || !openPullOf(own.target)) return [];
+  const review = reviewOf(own, inputs);
+  return review.cause ? [] : outOfDate(review);
+}
+
+/** Turns the facts into a report and statuses. `dismissedIds` are the approvals that this run has dismissed. */
+export function decide({ own, others }: Facts, inputs: Inputs, dismissedIds: ReadonlySet<string>): Decision {
+  const { target, check } = own;
+  const review = reviewOf(own, inputs, dismissedIds);
+
+  const statuses = new Map<string, Status>();
+  if (takesStatus(target)) statuses.set(target.head, statusFor(own, review));
+  for (const other of others) {
+    const { state, description } =
+      'check' in other ? statusFor(other, reviewOf(other, inputs)) : unknownStatus(other.failure);
+    const sharing = statuses.get(other.target.head);
+    const status = { state, description: `#${openPullOf(other.target)}: ${description}` };
+    statuses.set(other.target.head, sharing ? worseOf(sharing, status) : status);
+  }
+
+  const pullRequest = target.kind === 'pull' ? target.pull.number : undefined;
+  return { outcome: { check, review, head: target.head, pullRequest, failOn: inputs.failOn }, statuses };
+}
+
+function statusFor({ check, target }: TargetFacts, review: Review): Status {
+  return statusOf(check, review, target.kind === 'merge-group' ? 'merge-group' : 'pull');
+}

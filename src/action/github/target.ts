@@ -1,0 +1,104 @@
+import { context } from '@actions/github';
+import { GuardError, messageOf } from '../../base/guard-error.js';
+import { isCommitId, isZeroId } from '../../git/ids.js';
+import type { Api } from './api.js';
+import { untilFresh } from './network.js';
+import { fromRest, type Pull, type RestPull, readOpenPulls, readPull } from './pulls.js';
+
+/** What a run is about. */
+export type Target = { head: string } & (
+  | { kind: 'pull'; pull: Pull }
+  | {
+      kind: 'push';
+      before: string | undefined;
+      /** There is none if the default branch is the one that was pushed. */
+      defaultBranch: string | undefined;
+    }
+  | { kind: 'merge-group'; base: string }
+  | { kind: 'commit' }
+);
+
+const PULL_EVENTS = ['pull_request', 'pull_request_review', 'pull_request_target'];
+
+/** Returns undefined for a deleted branch, which has nothing to validate. `asked` is the `pull-request` input. */
+export async function readTarget(api: Api, asked: number | undefined): Promise<Target | undefined> {
+  const { eventName, payload } = context;
+  if (eventName === 'merge_group') {
+    const group = payload.merge_group;
+    return { kind: 'merge-group', head: commitId(group?.head_sha), base: commitId(group?.base_sha) };
+  }
+  if (asked || PULL_EVENTS.includes(eventName)) return pullTarget(await presentPull(api, asked));
+  if (eventName === 'push') return pushTarget();
+  const pull = eventName === 'workflow_run' ? await pullOfRun(api) : undefined;
+  return pull ? pullTarget(pull) : { kind: 'commit', head: commitId(context.sha) };
+}
+
+/** Returns the head of the pull request or merge group that the event names, without asking GitHub. */
+export function eventHead(): string | undefined {
+  const { merge_group: group, pull_request: pull, workflow_run: run } = context.payload;
+  const head = group?.head_sha ?? pull?.head?.sha ?? (PULL_EVENTS.includes(run?.event) ? run.head_sha : undefined);
+  return typeof head === 'string' && isCommitId(head) ? head : undefined;
+}
+
+/**
+ * Lists the other open pull requests that this run must judge. A status belongs to a commit, so they are those that
+ * share the head, and those that shared a head which this pull request has just left.
+ */
+export async function readOtherPulls(api: Api, pull: Pull): Promise<Pull[]> {
+  const heads = [pull.head, eventHead(), context.payload.before];
+  return (await readOpenPulls(api)).filter(({ number, head }) => number !== pull.number && heads.includes(head));
+}
+
+function pullTarget(pull: Pull): Target {
+  return { kind: 'pull', pull, head: commitId(pull.head) };
+}
+
+/** Runs start in any order and cancel each other, so each one takes the pull request as it is now. */
+async function presentPull(api: Api, asked: number | undefined): Promise<Pull> {
+  const { pull_request: sent, before } = context.payload;
+  const number = asked ?? sent?.number;
+  if (!number || !Number.isInteger(number)) throw unusableEvent();
+  try {
+    return await untilFresh(
+      () => readPull(api, number),
+      ({ head }) => head !== before,
+    );
+  } catch (error) {
+    // Even now the head must be found, to validate it and to take back an earlier success.
+    const second = await api.rest<RestPull>('GET /pulls/{number}', { number }).catch(() => undefined);
+    const known = second?.head ? second : sent;
+    if (known?.number !== number) throw error;
+    return fromRest(known, messageOf(error));
+  }
+}
+
+/** The event names no pull request for a fork. The branch comes first, since the run's commit may be an older head. */
+async function pullOfRun(api: Api): Promise<Pull | undefined> {
+  const run = context.payload.workflow_run;
+  const open = await readOpenPulls(api);
+  const isOnBranch = ({ headBranch, headRepository }: Pull): boolean =>
+    headBranch === run?.head_branch && headRepository === run?.head_repository?.full_name;
+  return open.find(isOnBranch) ?? open.find(({ head }) => head === run?.head_sha);
+}
+
+function pushTarget(): Target | undefined {
+  const { payload, ref } = context;
+  const [before, head] = [commitId(payload.before), commitId(payload.after)];
+  const defaultBranch: string | undefined = payload.repository?.default_branch;
+  if (isZeroId(head)) return undefined;
+  return {
+    kind: 'push',
+    head,
+    before: isZeroId(before) ? undefined : before,
+    defaultBranch: (payload.ref ?? ref) === `refs/heads/${defaultBranch}` ? undefined : defaultBranch,
+  };
+}
+
+function commitId(value: unknown): string {
+  if (typeof value === 'string' && isCommitId(value)) return value;
+  throw unusableEvent();
+}
+
+function unusableEvent(): GuardError {
+  return new GuardError(`The ${context.eventName} event names no commit. Run the action in a GitHub workflow.`);
+}
