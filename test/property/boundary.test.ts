@@ -23,8 +23,9 @@ const otherEdit = fc.oneof(
   fc.record({ kind: fc.constantFrom('edit', 'rename', ...(POSIX ? ['mode', 'link'] : [])), file, line: fc.nat(19) }),
 );
 const edit = fc.oneof({ arbitrary: metadataEdit, weight: 3 }, { arbitrary: otherEdit, weight: 2 });
+const REBUILDS = ['same tree on an older base', 'rebase onto an older base', 'rewrite the base'];
 const step = fc.record({
-  how: fc.constantFrom('commit', 'commit', 'commit', 'amend', 'base', 'merge', 'merge ours', 'rebase'),
+  how: fc.constantFrom('commit', 'commit', 'commit', 'amend', 'base', 'merge', 'merge ours', 'rebase', ...REBUILDS),
   edit,
 });
 
@@ -41,10 +42,46 @@ function filesFor({ kind, folder, count, file, line }) {
   }[kind]();
 }
 
+function rebuild(repo, how, files) {
+  const forkPoint = repo.git('merge-base', 'main', 'HEAD');
+  if (how === 'rewrite the base') {
+    repo.git('switch', '--quiet', 'main');
+    repo.commit(files, '--amend', '--message=rewritten');
+    repo.git('switch', '--quiet', 'feature');
+    if (repo.tryGit('rebase', '--onto', 'main', forkPoint).code !== 0) repo.git('rebase', '--abort');
+  } else if (repo.tryGit('rev-parse', '--verify', `${forkPoint}^^`).code !== 0) repo.commit(files);
+  else if (how === 'same tree on an older base') {
+    repo.git('reset', '--soft', `${forkPoint}^`);
+    repo.commit();
+  } else if (repo.tryGit('rebase', '--onto', `${forkPoint}^`, forkPoint).code !== 0) repo.git('rebase', '--abort');
+}
+
+/** The files, sidecars aside, that a real `git merge` of a commit into a base gives, or undefined after a conflict. */
+function mergedFiles(repo, base, commit) {
+  repo.git('switch', '--quiet', '--detach', base);
+  const isClean = repo.tryGit('merge', '--no-edit', '--no-ff', commit).code === 0;
+  const files = repo
+    .git('ls-tree', '-r', 'HEAD')
+    .split('\n')
+    .filter((line) => !line.endsWith(sidecarPath(TASK)));
+  repo.git('reset', '--quiet', '--hard');
+  repo.git('switch', '--quiet', 'feature');
+  return isClean ? files : undefined;
+}
+
+/** The base has history to go back to. */
+function start() {
+  const repo = feature();
+  for (const name of ['kept.txt', 'older.txt', 'debug.txt']) repo.commitOn('main', { [name]: `${name}\n` });
+  repo.git('rebase', '--quiet', 'main');
+  return repo;
+}
+
 function perform(repo, { how, edit }) {
   const files = filesFor(edit);
   if (how === 'commit') return repo.commit(files);
   if (how === 'amend') return repo.commit(files, '--amend');
+  if (REBUILDS.includes(how)) return rebuild(repo, how, files);
   repo.commitOn('main', files);
   if (how === 'rebase' && repo.tryGit('rebase', 'main').code !== 0) repo.git('rebase', '--abort');
   // A conflict is committed as it stands.
@@ -78,8 +115,10 @@ test("CURRENT is given never when anything but valid sidecars differs, and alway
     fc.asyncProperty(
       fc.array(step, { maxLength: 1 }),
       fc.array(step, { minLength: 1, maxLength: 4 }),
-      async (earlier, later) => {
-        const repo = feature();
+      fc.boolean(),
+      async (earlier, later, undoesBase) => {
+        const repo = start();
+        if (undoesBase) repo.commit({ 'debug.txt': null });
         for (const next of earlier) perform(repo, next);
         const reviewed = repo.head;
         for (const next of later) perform(repo, next);
@@ -96,21 +135,28 @@ test("CURRENT is given never when anything but valid sidecars differs, and alway
         if (!isOnlyMetadata) expect(result.reviewBoundary).not.toBe('CURRENT');
         else if (then === now) expect(result.reviewBoundary).toBe('CURRENT');
 
-        // On a newer base, the same tree can still undo the base's work. Git's own merge says whether it does.
-        if (
-          then !== now &&
-          result.changeKind !== 'REWORK' &&
-          repo.tryGit('merge-base', '--is-ancestor', 'HEAD', 'main').code !== 0
-        ) {
-          const merged = repo.tryGit('merge-tree', '--write-tree', reviewed, now).stdout.split('\n')[0];
-          expect(repo.git('diff', '--name-only', '--no-renames', merged, 'HEAD', '--', ':!*/continuation.json')).toBe(
-            '',
-          );
+        // Whenever nothing is left to review, Git's own merge must give the same code for both commits.
+        const isForward = repo.tryGit('merge-base', '--is-ancestor', then, now).code === 0;
+        if (!isForward) expect(result.reviewBoundary).not.toBe('CURRENT');
+        if (result.changeKind !== 'REWORK') {
+          const head = repo.head;
+          for (const base of new Set(isForward ? [now, 'main'] : ['main'])) {
+            const [expected, actual] = [reviewed, head].map((commit) => mergedFiles(repo, base, commit));
+            if (expected && actual) expect(actual).toEqual(expected);
+          }
         }
+        if (!isForward) seen.add(`${result.changeKind} on a base that did not move forward`);
         seen.add(result.changeKind);
       },
     ),
     { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 80) },
   );
-  expect([...seen].sort()).toEqual(['BASE_UPDATE', 'METADATA_ONLY', 'NO_CHANGE', 'REWORK']);
+  expect([...seen].sort()).toEqual([
+    'BASE_UPDATE',
+    'BASE_UPDATE on a base that did not move forward',
+    'METADATA_ONLY',
+    'NO_CHANGE',
+    'REWORK',
+    'REWORK on a base that did not move forward',
+  ]);
 });

@@ -54,25 +54,44 @@ test('the configuration', async () => {
   });
 });
 
-test.runIf(POSIX).each(['rev-parse', 'status', 'ls-files', 'diff-index', 'diff-tree', 'cat-file', 'merge-tree'])(
-  'the output of git %s',
-  async (command) => {
+describe.runIf(POSIX)('spoilt output of Git', () => {
+  const spoil = `srand $ENV{SEED}; $_ = <STDIN>; substr($_, rand length, (1, 9, 1e6)[rand 3]) = ("", "\\0", "\\n", " ", "x")[rand 5]; print`;
+
+  /** One file keeps this head from CURRENT, so output that loses that file would give a wrong answer. */
+  function reworked() {
     const repo = feature();
     const reviewed = repo.head;
-    repo.commitOn('main', { 'base.txt': 'newer\n' });
-    repo.git('rebase', '--quiet', 'main');
-    repo.write({ ...update(), ...task('TASK-9') });
-    const spoil = `srand $ENV{SEED}; $_ = <STDIN>; substr($_, rand length, (1, 9, 1e6)[rand 3]) = ("", "\\0", "\\n", " ", "x")[rand 5]; print`;
+    repo.commitOn('main', { 'readme.txt': 'newer\n' });
+    repo.git('merge', '--quiet', '--no-edit', '--strategy=ours', 'main');
+    return { repo: repo.stage(update()), reviewed };
+  }
+
+  const COMMANDS = [
+    'rev-parse',
+    'status',
+    'ls-files',
+    'diff-index',
+    'diff-tree',
+    'cat-file',
+    'merge-base',
+    'merge-tree',
+  ];
+
+  test.each(COMMANDS)('git %s', async (command) => {
+    const { repo, reviewed } = reworked();
+    const compare = (options) => library.compareReview({ cwd: repo.path, reviewed, base: 'main', ...options });
+    expect(await compare()).toMatchObject({ reviewBoundary: 'NEWER_CHANGES', filesToReview: ['readme.txt'] });
+    expect((await compare({ base: 'main^' })).reviewBoundary).toBe('CURRENT');
+
     onTestFinished(() => vi.unstubAllEnvs());
     vi.stubEnv('PATH', replaceInGit(command, `"$real" "$@" | perl -0777 -e '${spoil}'`).PATH);
-    await expectNoCrashOrLeak(10, async (round) => {
-      vi.stubEnv('SEED', String(SEED + round));
-      expect(JSON.stringify(await library.check({ cwd: repo.path }))).not.toMatch(LEAK);
-      const { reviewBoundary } = await library.compareReview({ cwd: repo.path, reviewed, base: 'main' });
-      expect(reviewBoundary).not.toBe('CURRENT');
+    await expectNoCrashOrLeak(20, async (round) => {
+      vi.stubEnv('SEED', String(SEED + (round >> 1)));
+      if (round % 2) expect((await compare()).reviewBoundary).not.toBe('CURRENT');
+      else expect(JSON.stringify(await library.check({ cwd: repo.path }))).not.toMatch(LEAK);
     });
-  },
-);
+  });
+});
 
 test("pre-push's stdin", () => {
   const { bytes } = mutator(SEED);
