@@ -8,7 +8,7 @@ import { explainWriteFailure, isBusyOnWindows } from './write-failure.js';
 const PATIENT = { stale: 10_000 };
 
 /** A holder that may safely lose its lock need not be given as long, and need not be told. */
-const FENCED = { stale: 3_000, onCompromised: (): void => {} };
+const FENCED = { stale: 3_000, onCompromised: ignore };
 
 /** A waiting process tries again every 10 to 100 ms, for about two minutes. */
 const RETRIES = { retries: 1200, minTimeout: 10, maxTimeout: 100, randomize: true };
@@ -27,11 +27,14 @@ export async function withLock<T>(path: string, work: () => Promise<T>, { isFenc
     if (!hasCode(error, 'ELOCKED')) throw explainWriteFailure(error, path);
     throw new GuardError(`Another process has held the lock ${path} for two minutes. Let it end, and try again.`);
   });
+  // Node reports a write past the limit on file size as an error. The library would let the signal end the process.
+  process.on('SIGXFSZ', ignore);
   try {
     return await work();
   } finally {
     // A lock that cannot be released goes stale, so that is no reason to call the work failed.
-    await release().catch(() => {});
+    await release().catch(ignore);
+    process.off('SIGXFSZ', ignore);
   }
 }
 
@@ -40,3 +43,5 @@ function isContended(error: unknown): boolean {
   const hasVanished = hasCode(error, 'ENOENT') && (error as NodeJS.ErrnoException).syscall !== 'mkdir';
   return hasCode(error, 'ELOCKED') || hasVanished || isBusyOnWindows(error);
 }
+
+function ignore(): void {}
