@@ -1,4 +1,4 @@
-// Intl would do this too, but its first use costs a third of a small check's time.
+// Intl could format these numbers and lists, but its first use costs a third of a small check's time.
 
 export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
@@ -18,4 +18,11 @@ export function quoted(value: unknown): string {
 
 export function shortId(commit: string): string {
   return commit.slice(0, 7);
+}
+
+/** Counts equal words, as in "2 active, 1 blocked". */
+export function tally(words: readonly string[]): string {
+  const counts = new Map<string, number>();
+  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return Array.from(counts, ([word, count]) => `${grouped(count)} ${word}`).join(', ');
 }

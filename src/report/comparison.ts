@@ -16,7 +16,9 @@ const SETBACKS: Record<SetbackName, string> = {
 };
 
 export function setbackSentence(taskId: string, names: readonly SetbackName[]): string {
-  return `${taskId} ${series(names.map((name) => SETBACKS[name]))}.`;
+  // A run is blocked by a blocker, so that need not be said twice.
+  const distinct = names.filter((name) => name !== 'new-blocker' || !names.includes('blocked'));
+  return `${taskId} ${series(distinct.map((name) => SETBACKS[name]))}.`;
 }
 
 /** Prints the result of `current`. */

@@ -15,7 +15,7 @@ describe('a setback after the approval', () => {
     const run = await hub.run({ ...STATUS, 'dismiss-stale': true });
     expect(run.outputs).toMatchObject({ setbacks: '1', 'metadata-only': 'true', 'review-boundary': 'CURRENT' });
     expect(run.summary).toMatch(
-      /^<h3>⚠️ Look again before merging: .*is now blocked, has a failed test and has a new blocker/,
+      /^<h3>⚠️ Look again before merging: .*is now blocked and has a failed test/,
     );
     expect(run.summary).not.toContain('✅');
     const textOf = ({ line }) => repo.read(SIDECAR).split('\n')[line - 1].trim();

@@ -181,7 +181,7 @@ test('a setback is printed and listed, and changes no label', () => {
   const repo = feature().write(sidecar(TASK, { state: 'blocked', blockers: ['PRIVATE'] }));
   expect(current(repo, 'HEAD', '--task', 'TASK-001').tasks).toMatchObject([{ setbacks: ['blocked', 'new-blocker'] }]);
   const { code, stdout } = repo.guard('current', 'HEAD');
-  expect(stdout).toContain('Setback since the review: TASK-001 is now blocked and has a new blocker.');
+  expect(stdout).toContain('Setback since the review: TASK-001 is now blocked.');
   expect([code, stdout.includes('PRIVATE')]).toEqual([0, false]);
 });
 

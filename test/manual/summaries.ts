@@ -48,7 +48,7 @@ for (const [name, happen] of Object.entries(SITUATIONS)) {
   await happen(repo, task);
   repo.commit();
   const page = join(temporary(), 'summary.html');
-  writeFileSync(page, `<meta charset="utf-8"><style>${STYLE}</style>${(await hub.run()).summary}`);
+  writeFileSync(page, `<!doctype html><meta charset="utf-8"><style>${STYLE}</style>${(await hub.run()).summary}`);
   hub.close();
 
   const offline = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--no-first-run'];

@@ -1,5 +1,5 @@
 import { isError, position } from '../../base/finding.js';
-import { grouped } from '../../base/phrases.js';
+import { grouped, tally } from '../../base/phrases.js';
 import type { Finding } from '../../rules/registry.js';
 import { byUrgency, type Outcome } from '../outcome.js';
 import { oldErrorsLine } from '../text.js';
@@ -14,7 +14,7 @@ export function findingsList(outcome: Outcome, findings: readonly Finding[], roo
   const all = byUrgency(findings, outcome.check);
   const [inSight, rest] = [all.slice(0, FINDINGS_IN_SIGHT), all.slice(FINDINGS_IN_SIGHT)];
   return [
-    `<h4>Findings (${grouped(all.length)}${rest.length > 0 ? `: ${countsByCode(all)}` : ''})</h4>`,
+    `<h4>Findings (${grouped(all.length)}${rest.length > 0 ? `: ${tally(all.map((found) => found.code))}` : ''})</h4>`,
     listOf(outcome, inSight, room),
     ...(rest.length > 0 ? [folded(`${grouped(rest.length)} more`, listOf(outcome, rest, room))] : []),
   ].join('\n');
@@ -34,8 +34,3 @@ function listOf(outcome: Outcome, findings: readonly Finding[], room: Room): str
   });
 }
 
-function countsByCode(findings: readonly Finding[]): string {
-  const counts = new Map<string, number>();
-  for (const found of findings) counts.set(found.code, (counts.get(found.code) ?? 0) + 1);
-  return Array.from(counts, ([name, count]) => `${grouped(count)} ${name}`).join(', ');
-}

@@ -1,4 +1,4 @@
-import { grouped, plural } from '../../base/phrases.js';
+import { grouped, plural, tally } from '../../base/phrases.js';
 import type { SidecarState } from '../../check/result.js';
 import type { Validation } from '../../digests/validation.js';
 import { isReviewed, setbacksOf } from '../../review/review.js';
@@ -44,10 +44,14 @@ export function tasksTable(outcome: Outcome, room: Room): string | undefined {
   const render = (some: typeof sorted): string => fitted(some, room, headings, ({ task }) => taskRow(outcome, task));
   const [inSight, rest] = [sorted.slice(0, TASKS_IN_SIGHT), sorted.slice(TASKS_IN_SIGHT)];
   return [
-    `<h4>Tasks (${grouped(tasks.length)})</h4>`,
+    `<h4>Tasks (${grouped(tasks.length)}${rest.length > 0 ? `: ${countsByState(tasks)}` : ''})</h4>`,
     render(inSight),
     ...(rest.length > 0 ? [folded(plural(rest.length, 'more task'), render(rest))] : []),
   ].join('\n');
+}
+
+function countsByState(tasks: readonly SidecarState[]): string {
+  return tally(tasks.map(({ status, executionState }) => (status === 'valid' ? executionState : 'broken')));
 }
 
 function taskRow(outcome: Outcome, task: SidecarState): string {
@@ -65,6 +69,7 @@ function progressOf({ executionState }: SidecarState, update: RecordUpdate | und
   const notes = newNotes > 0 ? `, ${plural(newNotes, 'new note')}` : '';
   if (stateBefore && stateBefore !== executionState) return `${code(stateBefore)} to ${state}${notes}`;
   if (wasReviewed && !update) return `${state}, unchanged`;
+  if (wasReviewed && !stateBefore) return `New, ${state}${notes}`;
   return state + notes;
 }
 
@@ -84,7 +89,7 @@ function needsOf(outcome: Outcome, { path, executionState }: SidecarState): stri
   const isUsedUp = typeof consumed === 'number' && consumed >= limit && executionState !== 'completed';
   const isOver = typeof consumed === 'number' && consumed > limit;
   return [
-    linked(`🚧 Blocked by ${blockerLines.length === 1 ? 'one thing' : `${blockerLines.length} things`}`, blockerLines),
+    linked(`🚧 Help with ${plural(blockerLines.length, 'blocker')}`, blockerLines),
     linked(`🙋 ${plural(decisionLines.length, 'decision')} from you`, decisionLines),
     (isOver || isUsedUp) && `${SIGNS.warn} ${isOver ? 'Over budget' : 'No attempt left'}: ${consumed} of ${limit} used`,
   ].filter((need) => need !== false);
