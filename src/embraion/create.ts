@@ -2,6 +2,7 @@ import { GuardError } from '../base/guard-error.js';
 import { quoted, series } from '../base/phrases.js';
 import { hasCode, statOf } from '../files/disk.js';
 import { type Checkpoint, isCheckpoint } from '../generated/checkpoint.js';
+import { isIgnored } from '../git/visible.js';
 import { ignoreAll, serialise, writePrivate } from '../json/local-record.js';
 import { collectAnchors } from './anchors.js';
 import { gitSnapshot } from './git-snapshot.js';
@@ -65,8 +66,7 @@ export async function createCheckpoint(checkpointId: string, options: Checkpoint
   serialise(path, draft, isCheckpoint);
 
   // If Git saw the checkpoint's file, writing it would change the Git snapshot, and make it stale at once.
-  const ignored = await project.git?.run(['check-ignore', '--quiet', '--no-index', '--', path], { mayFail: true });
-  if (!ignored?.succeeded) ignoreAll(project.resolve(`${STATE_FOLDER}.gitignore`));
+  if (!project.git || !(await isIgnored(project.git, path))) ignoreAll(project.resolve(`${STATE_FOLDER}.gitignore`));
 
   const { text, record } = serialise(path, { ...draft, 'git-snapshot': await gitSnapshot(project.git) }, isCheckpoint);
   try {

@@ -46,3 +46,8 @@ export async function rawHeadAndIndex(git: Git): Promise<[head: Buffer, index: B
   const [head, index] = await Promise.all([git.run(['rev-parse', 'HEAD']), git.run(['ls-files', '--stage', '-z'])]);
   return [head.output, index.output];
 }
+
+/** Whether the ignore rules cover a path, tracked or not. */
+export async function isIgnored(git: Git, path: string): Promise<boolean> {
+  return (await git.run(['check-ignore', '--quiet', '--no-index', '--', path], { mayFail: true })).succeeded;
+}

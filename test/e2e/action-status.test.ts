@@ -14,9 +14,7 @@ describe('a setback after the approval', () => {
     repo.commit(badNews);
     const run = await hub.run({ ...STATUS, 'dismiss-stale': true });
     expect(run.outputs).toMatchObject({ setbacks: '1', 'metadata-only': 'true', 'review-boundary': 'CURRENT' });
-    expect(run.summary).toMatch(
-      /^<h3>⚠️ Look again before merging: .*is now blocked and has a failed test/,
-    );
+    expect(run.summary).toMatch(/^<h3>⚠️ Look again before merging: .*is now blocked and has a failed test/);
     expect(run.summary).not.toContain('✅');
     const textOf = ({ line }) => repo.read(SIDECAR).split('\n')[line - 1].trim();
     expect(run.annotations.map((found) => [found.level, found.file, textOf(found)])).toEqual(

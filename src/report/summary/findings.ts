@@ -33,4 +33,3 @@ function listOf(outcome: Outcome, findings: readonly Finding[], room: Room): str
     return `<li>${sign} ${where} <i>${found.code}${age}</i><br>${prose(found.message)}</li>`;
   });
 }
-
