@@ -93,7 +93,7 @@ export function realPath(path: string): string {
 }
 
 /** The way from a folder to a path inside it, with forward slashes. */
-function pathBelow(folder: string, path: string): string | undefined {
+export function pathBelow(folder: string, path: string): string | undefined {
   const way = relative(folder, path).replaceAll(sep, '/');
   return isAbsolute(way) || way.split('/')[0] === '..' ? undefined : way;
 }

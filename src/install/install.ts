@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { statOf } from '../files/disk.js';
 import { readSetting } from '../git/clone-settings.js';
 import type { Repository } from '../git/repository.js';
+import { type Agent, CLIENTS } from '../hooks/clients.js';
+import { addAgents, removeAgents } from './agents/agents.js';
 import { addHooks, filesWithBlock, removeHooks } from './hook-files.js';
 import {
   defaultHooksPath,
@@ -25,6 +27,8 @@ export interface InstallOptions {
   workflow?: string;
   /** Allow changes to a hooks folder outside the repository. */
   shared?: boolean;
+  /** The clients that get the session hooks and the skill. */
+  agent?: Agent[];
 }
 
 /** Sets up the clone from the package in `source`, and returns what to tell the user. */
@@ -37,6 +41,8 @@ export async function install(repo: Repository, source: string, options: Install
   if (hooks.length > 0) requireConsent(folder, options.shared);
 
   const { commonFolder } = repo.location;
+  const agents = [...new Set(options.agent)];
+  let agentAdvice: string[] = [];
   const changes = await Transaction.run(repo, async (files) => {
     copyTool(files, source, join(commonFolder, COPY));
     if (hooks.length > 0) {
@@ -46,11 +52,17 @@ export async function install(repo: Repository, source: string, options: Install
     if (folder.generated) prepareNewWorktrees(files, folder, commonFolder);
     for (const each of folders) if (each.home === 'tree') guardWorktree(files, each);
     if (workflow) addWorkflow(files, folder.worktree, workflow);
+    if (agents.length > 0 && addAgents(files, folder.worktree, source, agents)) agentAdvice = adviceFor(agents);
     await addMergeDriver(files, repo);
   });
 
   const advice = manager ? managerAdvice(manager) : [];
-  return [...changes, ...(advice.length > 0 ? advice : conclusion(folders, changes.length > 0))];
+  return [...changes, ...(advice.length > 0 ? advice : conclusion(folders, changes.length > 0)), ...agentAdvice];
+}
+
+function adviceFor(agents: readonly Agent[]): string[] {
+  const commit = "Commit the agents' files, so that every clone and worktree has them.";
+  return [commit, ...agents.flatMap((agent) => CLIENTS[agent].advice ?? [])];
 }
 
 /** Says whether the worktrees are guarded now, going by what is on the disk. */
@@ -88,6 +100,7 @@ export async function uninstall(repo: Repository, options: InstallOptions): Prom
     for (const each of inTrees) releaseWorktree(files, each);
     if (folder.home === 'outside' && options.shared) removeTool(files, firstChoiceOf(folder).path);
     if (!isCopyInUse) removeTool(files, join(commonFolder, COPY));
+    removeAgents(files, folder.worktree);
     await removeMergeDriver(files, repo);
   });
 

@@ -5,9 +5,10 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { statOf } from '../files/disk.js';
+import { PACKAGED_SKILL } from './agents/skill.js';
 import type { Transaction } from './transaction.js';
 
-const FOLDERS = ['dist/cli', 'hooks'];
+const FOLDERS = ['dist/cli', 'hooks', PACKAGED_SKILL];
 
 /** Builds the copy beside its place and then swaps it in, so that no hook ever finds half of one. */
 export function copyTool(files: Transaction, source: string, copy: string): void {

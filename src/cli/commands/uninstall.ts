@@ -10,7 +10,7 @@ export function register(program: Command): void {
   addCommand(
     program,
     'uninstall',
-    'Remove the Git hooks and the merge driver, and restore what was there.',
+    "Remove the Git hooks, the merge driver and the agents' hooks and skill, and restore what was there.",
     'uninstall',
   )
     .addOption(shared)
