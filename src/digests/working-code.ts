@@ -1,7 +1,6 @@
-import type { Change } from '../files/tree.js';
-import { type ListedEntry, listTree } from '../git/listing.js';
+import type { ListedEntry } from '../git/listing.js';
 import type { Repository } from '../git/repository.js';
-import { withStagedCopy } from '../git/staged-copy.js';
+import { listStagedCopy } from '../git/staged-copy.js';
 import { blockedByPolicy, policiesOnDisk } from '../tasks/policy.js';
 import { throwIfFound } from '../tasks/task.js';
 import { codeDigest, isCode } from './code.js';
@@ -17,32 +16,27 @@ export interface WorkingCode {
 }
 
 /** Computes the code digest of the working tree. It writes nothing to the repository, and reads no blocked file. */
-export function readWorkingCode(repo: Repository): Promise<WorkingCode> {
+export async function readWorkingCode(repo: Repository): Promise<WorkingCode> {
   const policies = policiesOnDisk(repo.requireWorkingTree());
   const mayRead = (path: string): boolean => {
+    // A task's own files are not part of the digest, and are often all that changed.
+    if (!isCode(path)) return false;
     const blocked = blockedByPolicy(policies, path);
     // Under a broken policy no file would be read, and the digest would miss every edit.
     if (blocked?.code !== 'blocked-path') throwIfFound(blocked);
     return !blocked;
   };
-  const causeOf = ({ path }: Change): 'submodule' | 'blocked' => (mayRead(path) ? 'submodule' : 'blocked');
-
-  return withStagedCopy(
-    repo,
-    mayRead,
-    async ({ tree, unstaged, hidden, untracked }) => {
-      const entries = await listTree(tree.repo, tree.id);
-      const mismatches = [
-        ...unstaged.filter(({ before }) => before).map((change) => ({ path: change.path, cause: causeOf(change) })),
-        ...hidden.map((path) => ({ path, cause: 'hidden' as const })),
-      ];
-      return {
-        digest: codeDigest(entries),
-        entries,
-        untracked: untracked.filter((path) => isCode(path) && mayRead(path)),
-        mismatches: mismatches.filter(({ path }) => isCode(path)),
-      };
-    },
-    { skipHiddenEdits: true },
-  );
+  const { entries, unstaged, hidden, untracked } = await listStagedCopy(repo, mayRead);
+  const mismatches: WorkingCode['mismatches'] = [
+    ...unstaged
+      .filter(({ before, after }) => before || after?.kind === 'unmerged')
+      .map(({ path }) => ({ path, cause: mayRead(path) ? ('submodule' as const) : ('blocked' as const) })),
+    ...hidden.map((path) => ({ path, cause: 'hidden' as const })),
+  ];
+  return {
+    digest: codeDigest(entries),
+    entries,
+    untracked: untracked.filter(mayRead),
+    mismatches: mismatches.filter(({ path }) => isCode(path)),
+  };
 }

@@ -1,3 +1,4 @@
+import { forkPoint } from './history.js';
 import type { Repository } from './repository.js';
 
 /** The refs that may be the default branch, from the likeliest. */
@@ -9,8 +10,28 @@ const DEFAULT_BRANCHES = [
   'refs/heads/master',
 ];
 
+/**
+ * Lists the paths under a folder that the working tree changed, or the branch's commits did. If it cannot be told where
+ * the branch left the default one, only uncommitted work counts.
+ */
+export async function pathsChangedOnBranch(repo: Repository, folder: string): Promise<string[]> {
+  const { git, location } = repo;
+  const under = ['-z', '--no-renames', '--', `:(literal)${folder}`];
+  const committed = async (head: string): Promise<string[]> => {
+    const tip = await defaultBranchTip(repo);
+    const base = tip && tip !== head && (await forkPoint(repo, tip, head));
+    return base ? git.fields(['diff-tree', '-r', '--name-only', base, head, ...under]) : [];
+  };
+  const [paths, status] = await Promise.all([
+    location.head ? committed(location.head) : [],
+    git.fields(['status', '--porcelain', '--untracked-files=all', ...under]),
+  ]);
+  // A line of the status is two letters, a space and the path.
+  return [...paths, ...status.map((line) => line.slice(3))];
+}
+
 /** Returns the tip of the branch that work is merged into, as far as this clone can tell. */
-export async function defaultBranchTip(repo: Repository): Promise<string | undefined> {
+async function defaultBranchTip(repo: Repository): Promise<string | undefined> {
   const lines = await repo.git.lines(['for-each-ref', '--format=%(refname) %(objectname)', ...DEFAULT_BRANCHES]);
   const tips = new Map(lines.map((line) => line.split(' ') as [string, string]));
   return DEFAULT_BRANCHES.map((name) => tips.get(name)).find(Boolean);

@@ -5,6 +5,7 @@ import { statOf } from '../files/disk.js';
 import type { Change } from '../files/tree.js';
 import { parseChanges, RAW_DIFF } from './changes.js';
 import { type IndexEntry, indexEntries } from './index-entries.js';
+import type { ListedEntry } from './listing.js';
 import type { Repository } from './repository.js';
 import type { Git } from './runner.js';
 import { CommitTree } from './trees.js';
@@ -17,50 +18,75 @@ export interface StagedCopy {
   unstaged: Change[];
 }
 
-/** What came to light while the copy was made. */
-interface StagingNotes {
+/** The working tree as a list of what Git would commit. */
+export interface StagedListing extends Pick<StagedCopy, 'unstaged'> {
+  entries: ListedEntry[];
   /** The paths that the index does not have, whether or not they were read. */
   untracked: string[];
-  /** The paths of the edits that `skipHiddenEdits` left out. */
+  /** The files that are marked "assume unchanged" or "skip worktree", and were edited. Git leaves such edits out. */
   hidden: string[];
 }
 
-export interface StagingOptions {
-  /** Leave out an edit to a file that is marked "assume unchanged" or "skip worktree", as Git itself does. */
-  skipHiddenEdits?: boolean;
+/** A copy of the index in which the working tree is staged. */
+interface StagedIndex extends Pick<StagedListing, 'unstaged' | 'untracked'> {
+  view: Repository;
+  git: Git;
+  /** The entries as they were, if nothing had to be staged. */
+  unchanged: IndexEntry[] | undefined;
+  /** The entries whose marks were cleared, as they were. */
+  marked: IndexEntry[];
 }
 
+type MayRead = (path: string) => boolean;
+
 /**
- * Makes the tree that `git add --all` would stage, with a copy of the index and a temporary object folder, so that
- * the repository is not written. A file for which `mayRead` is false stays as the index has it.
+ * Makes the tree that `git add --all` would stage if no file were marked, with a copy of the index and a temporary
+ * object folder, so that the repository is not written. A file for which `mayRead` is false stays as the index has it.
  */
 export function withStagedCopy<T>(
   repo: Repository,
-  mayRead: (path: string) => boolean,
-  use: (copy: StagedCopy & StagingNotes) => Promise<T>,
-  { skipHiddenEdits }: StagingOptions = {},
+  mayRead: MayRead,
+  use: (copy: StagedCopy) => Promise<T>,
 ): Promise<T> {
+  return withStagedIndex(repo, mayRead, async ({ view, git, unstaged }) => {
+    const id = (await git.text(['write-tree', '--missing-ok'])).trim();
+    return use({ tree: new CommitTree(view, id), unstaged });
+  });
+}
+
+/** Lists what `git add --all` would stage, in Git's order, as carefully as `withStagedCopy` but with no tree made. */
+export function listStagedCopy(repo: Repository, mayRead: MayRead): Promise<StagedListing> {
+  return withStagedIndex(repo, mayRead, async ({ git, unchanged, marked, unstaged, untracked }) => {
+    const hidden = unchanged ? [] : await restore(git, marked);
+    // An entry from `git add -N` that was not read only holds a place, and an unmerged one has no single version.
+    const placeholders = new Set(unstaged.filter(({ before }) => !before).map(({ path }) => path));
+    const entries = (unchanged ?? (await indexEntries(git)))
+      .filter(({ path }) => !placeholders.has(path))
+      .map(({ path, id, version }) => ({ mode: version.slice(0, 6), id, path }));
+    return { entries, unstaged, untracked, hidden };
+  });
+}
+
+function withStagedIndex<T>(repo: Repository, mayRead: MayRead, use: (index: StagedIndex) => Promise<T>): Promise<T> {
   repo.requireWorkingTree();
   return repo.withTemporaryObjects(async (view, folder) => {
     const git = withIndexCopy(view, folder);
-    const [{ edits, marked }, untracked] = await Promise.all([trackedEdits(git), untrackedPaths(git)]);
+    const [{ entries, edits, marked }, untracked] = await Promise.all([trackedEdits(git), untrackedPaths(git)]);
     const additions = untracked.map(asAddition);
     const changes = [...edits, ...additions];
     const isUnread = ({ path, after }: Change): boolean => after !== undefined && !mayRead(path);
-    await stage(
-      git,
-      changes.filter((change) => !isUnread(change)),
-    );
-    const hidden = skipHiddenEdits ? await restore(git, marked) : [];
+    const readable = changes.filter((change) => !isUnread(change));
+    await stage(git, readable);
 
-    const id = (await git.text(['write-tree', '--missing-ok'])).trim();
     const hasSubmodule = changes.some(({ after }) => after?.kind === 'submodule');
     const dirty = hasSubmodule ? (await diffFiles(git)).filter(({ after }) => after?.kind === 'submodule') : [];
     return use({
-      tree: new CommitTree(view, id),
+      view,
+      git,
+      unchanged: readable.length === 0 ? entries : undefined,
+      marked,
       unstaged: [...changes.filter(isUnread), ...dirty],
       untracked: additions.map(({ path }) => path),
-      hidden,
     });
   });
 }
@@ -83,13 +109,15 @@ function withIndexCopy({ git, location }: Repository, folder: string): Git {
 }
 
 /** An edit to a file that is marked "assume unchanged" or "skip worktree" is still an edit, so the marks go first. */
-async function trackedEdits(git: Git): Promise<{ edits: Change[]; marked: IndexEntry[] }> {
-  const marked = (await indexEntries(git)).filter(
+async function trackedEdits(git: Git): Promise<{ entries: IndexEntry[]; edits: Change[]; marked: IndexEntry[] }> {
+  const [entries, edits] = await Promise.all([indexEntries(git), diffFiles(git)]);
+  const marked = entries.filter(
     ({ path, mark }) => mark === 'assume-unchanged' || (mark && statOf(`${git.folder}/${path}`)),
   );
+  if (marked.length === 0) return { entries, edits, marked };
   await updateIndex(git, ['--no-assume-unchanged'], marked);
   await updateIndex(git, ['--no-skip-worktree'], marked);
-  return { edits: await diffFiles(git), marked };
+  return { entries, edits: await diffFiles(git), marked };
 }
 
 /** Puts these entries back in the index, and returns the paths of those that had been changed or removed. */

@@ -64,13 +64,10 @@ export function briefingText({ tasks, openElsewhere }: Briefing): string {
     const more = rest > 0 ? [`This branch has ${plural(rest, 'more unfinished task')}. ${seeList} all.`] : [];
     return [PREFACE, ...tasks.slice(0, count).map((task) => section(task, detail).join('\n')), ...more].join('\n\n');
   };
-  for (let count = Math.min(tasks.length, MOST_TASKS); count > 0; count--) {
-    for (const detail of DETAILS) {
-      const text = render(count, detail);
-      if (Buffer.byteLength(text) <= MOST_BYTES) return text;
-    }
-  }
-  return render(0, LEAST_DETAIL);
+  const fits = (count: number, detail: Detail): boolean => Buffer.byteLength(render(count, detail)) <= MOST_BYTES;
+  let count = 0;
+  while (count < Math.min(tasks.length, MOST_TASKS) && fits(count + 1, LEAST_DETAIL)) count++;
+  return render(count, DETAILS.find((detail) => fits(count, detail)) ?? LEAST_DETAIL);
 }
 
 function section(task: FullBrief, { notes, items, characters }: Detail): string[] {

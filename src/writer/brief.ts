@@ -3,19 +3,17 @@ import { isCapsuleDigestOf } from '../digests/capsule.js';
 import { type LazyDigest, type Validation, validationOf } from '../digests/validation.js';
 import { readWorkingCode } from '../digests/working-code.js';
 import { rootPath } from '../digests/workspace.js';
-import { defaultBranchTip } from '../git/branches.js';
-import { forkPoint } from '../git/history.js';
+import type { Continuation } from '../generated/sidecar.js';
+import { pathsChangedOnBranch } from '../git/branches.js';
 import { type Repository, withRepository } from '../git/repository.js';
-import { WorkingTree } from '../git/working-tree.js';
 import type { Catalog } from '../tasks/catalog.js';
-import { touchedFolders } from '../tasks/changes.js';
 import { unloadedDocuments } from '../tasks/documents.js';
-import { TASKS_PATH } from '../tasks/paths.js';
+import { TASKS_PATH, tasksAround } from '../tasks/paths.js';
 import { loadDocuments } from '../tasks/task.js';
 import { TASK_DOCUMENT, titleOf, validationBlockOf } from '../tasks/task-document.js';
 import { byNumber, catalogOnDisk, isOpen, listTasks, rowOf, type Surveyed, survey, type TaskRow } from './list.js';
 import { findRoot, locateTask, type TaskId, type TaskOptions } from './locate.js';
-import { withholdCredentials } from './text.js';
+import { holdsCredential, withholdCredentials } from './text.js';
 
 /** Where a task stands. Its lists are record text, in which each string that holds a credential is replaced. */
 export interface TaskBrief {
@@ -72,18 +70,9 @@ export async function collectBriefing(id: TaskId | undefined, { cwd }: TaskOptio
 
 async function changedTaskIds(repo: Repository, root: string): Promise<Set<string>> {
   const prefix = rootPath(repo, root);
-  const tree = new WorkingTree(repo, [`:(literal)${prefix}${TASKS_PATH}`]);
-  const [base] = await Promise.all([branchStart(repo), tree.list()]);
-  const folders = [...touchedFolders(await tree.changesFrom(base)).values()];
-  return new Set(folders.filter((folder) => folder.root === prefix).map(({ taskId }) => taskId));
-}
-
-/** Returns where this branch left the default one. If that cannot be told, only uncommitted work counts. */
-async function branchStart(repo: Repository): Promise<string> {
-  const { head } = repo.location;
-  if (!head) return repo.emptyTree;
-  const tip = await defaultBranchTip(repo);
-  return (tip && tip !== head && (await forkPoint(repo, tip, head))) || head;
+  const paths = await pathsChangedOnBranch(repo, prefix + TASKS_PATH);
+  const tasks = paths.flatMap(tasksAround).filter((task) => task.root === prefix);
+  return new Set(tasks.map(({ taskId }) => taskId));
 }
 
 /** All tasks share one digest. There is none if the disk is not what Git would commit, or Git cannot stage it. */
@@ -107,24 +96,37 @@ async function briefOf(task: Surveyed, catalog: Catalog, code: LazyDigest): Prom
   const block = validationBlockOf(documents);
   const isSame = (digest: string): boolean =>
     unloaded.length === 0 && isCapsuleDigestOf(digest, [...documents.values()] as Buffer[]);
-  const title = titleOf(documents);
-  const earlierNotes = run?.progress.length ? [] : (record?.history.at(-1)?.progress ?? []);
+  const validation = run ? await validationOf(run.validationSummary, block, { code }) : 'unchecked';
+  const { title, earlierNote, ...lists } = safeTexts(record, titleOf(documents));
+  const documentsChanged = !!record && !isSame(record.task.capsuleDigest);
   return {
-    brief: {
-      taskId: row.taskId,
-      state: row.state,
-      validation: run ? await validationOf(run.validationSummary, block, { code }) : 'unchecked',
-      documentsChanged: !!record && !isSame(record.task.capsuleDigest),
-      progress: withholdCredentials(run?.progress ?? []),
-      blockers: withholdCredentials(run?.blockers ?? []),
-      decisionsPending: withholdCredentials(run?.decisionsPending ?? []),
-    },
+    brief: { taskId: row.taskId, state: row.state, validation, documentsChanged, ...lists },
     row,
-    title: title && withholdCredentials([title])[0],
+    title,
     problems: [
       ...(block.kind === 'unreadable' ? [block.problem] : []),
       ...unloaded.filter((name) => name !== TASK_DOCUMENT).map((name) => `${name} is missing, or cannot be read.`),
     ],
-    earlierNote: withholdCredentials(earlierNotes).at(-1),
+    earlierNote,
+  };
+}
+
+/** Returns all the text that a briefing shows, with the credentials withheld. */
+function safeTexts(
+  record: Continuation | undefined,
+  title: string | undefined,
+): Pick<TaskBrief, 'progress' | 'blockers' | 'decisionsPending'> & Pick<FullBrief, 'title' | 'earlierNote'> {
+  const { progress = [], blockers = [], decisionsPending = [] } = record?.latestExecution ?? {};
+  const earlier = progress.length > 0 ? [] : (record?.history.at(-1)?.progress ?? []);
+  const titles = title ? [title] : [];
+  // Nearly every record is clean, which one search of all its text shows.
+  const isClean = !holdsCredential([titles, progress, blockers, decisionsPending, earlier].flat().join('\n'));
+  const safe = (texts: string[]): string[] => (isClean ? texts : withholdCredentials(texts));
+  return {
+    title: safe(titles)[0],
+    progress: safe(progress),
+    blockers: safe(blockers),
+    decisionsPending: safe(decisionsPending),
+    earlierNote: safe(earlier).at(-1),
   };
 }

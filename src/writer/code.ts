@@ -12,7 +12,7 @@ const MOST_NAMED = 5;
 const MISMATCHES: Record<WorkingCode['mismatches'][number]['cause'], (paths: string) => string> = {
   submodule: (paths) => `There is uncommitted work in the submodule ${paths}. Commit it there, or stash it.`,
   blocked: (paths) =>
-    `The policy blocks ${paths}, so an edit there cannot be counted. Run git add or git restore on it.`,
+    `${paths} may have been edited, and the policy forbids reading it. Run git add or git restore on it.`,
   hidden: (paths) =>
     `The index hides an edit to ${paths}. Undo the edit, or clear the mark with git update-index --no-assume-unchanged or --no-skip-worktree.`,
 };

@@ -41,7 +41,6 @@ export function holdsCredential(text: string): boolean {
 
 /** Replaces each string that holds a credential, or that is the value of a name at the end of the one before. */
 export function withholdCredentials(texts: readonly string[]): string[] {
-  if (!holdsCredential(texts.join('\n'))) return [...texts];
   const holds = texts.map(holdsCredential);
   return texts.map((text, index) => {
     const completesOne = index > 0 && !holds[index - 1] && holdsCredential(`${texts[index - 1]}\n${text}`);

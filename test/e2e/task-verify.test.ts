@@ -32,6 +32,7 @@ describe.runIf(POSIX)('the code digest', () => {
     });
     repo.git('update-index', '--assume-unchanged', 'hidden');
     repo.write({ a: 'a\r\n', 'new.pem': 'key', hidden: 'edit', ...task('TASK-002') });
+    repo.write({ 'meant.pem': 'key' }).git('add', '--intent-to-add', 'meant.pem');
     expect(codeDigest(repo)).toBe(codeDigest(repo, '--ref', 'HEAD'));
   });
 
