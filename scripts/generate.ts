@@ -54,6 +54,7 @@ function validators(schemas: Record<string, object>, explains = true): string {
     messages: false,
     // wep counts a string's length in UTF-16 code units.
     unicode: false,
+    unicodeRegExp: false,
     allowUnionTypes: true,
     keywords: ['expected'],
     logger: false,

@@ -1,12 +1,14 @@
 import { byPath, mostUrgent } from '../base/finding.js';
-import { digestOf } from '../files/hash.js';
 import type { GitTree } from '../git/trees.js';
+import { WorkingTree } from '../git/working-tree.js';
 import { enabledRules, type Finding } from '../rules/registry.js';
-import type { Sidecar } from '../tasks/sidecars.js';
+import { hasObstacle } from '../tasks/sidecars.js';
 import { applyPathRules, applyRules } from './apply.js';
-import { type Loaded, load } from './load.js';
+import { validateWhileScanning } from './head-start.js';
+import { load } from './load.js';
 import type { CheckResult, SidecarDetails, SidecarState } from './result.js';
-import { type SelectOptions, select } from './select.js';
+import { type Selection, type SelectOptions, select } from './select.js';
+import { detailsOf, recordStateOf, stateOf } from './state.js';
 
 export interface CheckTreeOptions extends SelectOptions {
   /** Computes each `continuationDigest` and checks every changed claim, which only the full reports show. */
@@ -17,14 +19,13 @@ export interface CheckTreeOptions extends SelectOptions {
 
 /** The core of the action, the hooks, the CLI and the library: select the files, load them, and apply the rules. */
 export async function checkTree(tree: GitTree, options: CheckTreeOptions): Promise<CheckResult> {
-  const selection = await select(tree, options);
+  const [selection, sidecars] = await selectWithHeadStart(tree, options);
   const { catalog, changes } = selection;
   const rules = enabledRules(catalog.config);
 
   const hasOwnChange = options.parents.length > 0 && !options.includesOtherWork;
   const claims = !hasOwnChange ? 'none' : options.isFullReport ? 'all' : 'newly-completed';
 
-  const sidecars: SidecarState[] = [];
   const skipped = [...selection.excluded];
   const details = new Map<string, SidecarDetails>();
   const findings = new FindingsByFile();
@@ -39,7 +40,8 @@ export async function checkTree(tree: GitTree, options: CheckTreeOptions): Promi
         continue;
       }
       findings.add(sidecar.findings, isChanged);
-      sidecars.push(stateOf(sidecar, loaded, options.isFullReport));
+      const state = recordStateOf(sidecar.record, options.isFullReport ? sidecar.bytes : undefined);
+      sidecars.push(stateOf(target, sidecar.status, state, loaded.claim));
       if (isChanged && sidecar.record) details.set(candidate.entry.path, detailsOf(loaded));
     }
   }
@@ -61,35 +63,22 @@ export async function checkTree(tree: GitTree, options: CheckTreeOptions): Promi
   };
 }
 
-function stateOf(
-  { candidate, status, record, bytes }: Sidecar,
-  { target, claim }: Loaded,
-  withDigest = false,
-): SidecarState {
-  return {
-    path: candidate.entry.path,
-    taskId: candidate.folder?.taskId ?? null,
-    status,
-    executionState: record?.latestExecution?.state ?? 'unknown',
-    continuationDigest: withDigest && record && bytes ? digestOf(bytes) : null,
-    changed: target.isChanged,
-    validation: claim.validation,
-    ...(claim.cause && { validationCause: claim.cause }),
-  };
-}
+/** Selects the files. In a working tree, some unchanged sidecars are found valid meanwhile, and need no loading. */
+async function selectWithHeadStart(tree: GitTree, options: CheckTreeOptions): Promise<[Selection, SidecarState[]]> {
+  const selecting = select(tree, options);
+  if (!(tree instanceof WorkingTree) || options.audit || options.onlyChanged) return [await selecting, []];
 
-function detailsOf({ sidecar, previous }: Loaded): SidecarDetails {
-  const run = sidecar?.record?.latestExecution;
-  const linesOf = (list: 'blockers' | 'decisionsPending'): number[] =>
-    (run?.[list] ?? []).flatMap(
-      (_, index) => sidecar?.source?.atValue(['latestExecution', list, index], '').line ?? [],
-    );
-  return {
-    wasValid: !!previous?.length,
-    attempts: run ? { consumed: run.attempts.consumed, limit: run.attempts.limit } : undefined,
-    blockerLines: linesOf('blockers'),
-    decisionLines: linesOf('decisionsPending'),
-  };
+  const withDigests = options.isFullReport ?? false;
+  const [selection, valid] = await Promise.all([selecting, validateWhileScanning(tree, selecting, withDigests)]);
+  const done: SidecarState[] = [];
+  const targets = selection.targets.filter((target) => {
+    const { work, candidate } = target;
+    const state = work === 'validate' ? valid.get(candidate.entry.path) : undefined;
+    if (!state || hasObstacle(selection.catalog, candidate)) return true;
+    done.push(stateOf(target, 'valid', state));
+    return false;
+  });
+  return [{ ...selection, targets }, done];
 }
 
 /** Collects findings. One that is added twice, as a broken policy is by every sidecar of its root, is kept once. */

@@ -32,7 +32,8 @@ async function main(): Promise<void> {
     .addHelpText('after', '\nExit codes: 0 fine, 1 something was found or refused, 2 the command could not run.');
   withExample(program, 'check');
 
-  await registerNamed(program, COMMANDS, process.argv.slice(2));
+  const args = process.argv.slice(2);
+  if (args[0] !== '--version') await registerNamed(program, COMMANDS, args);
   await program.parseAsync();
 }
 

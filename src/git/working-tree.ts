@@ -24,6 +24,7 @@ interface Scan {
 /** The files on the disk that are tracked, or untracked and not ignored, as far as they match some pathspecs. */
 export class WorkingTree implements GitTree {
   readonly #top: string;
+  #tracked: Promise<IndexEntry[]> | undefined;
   #scan: Promise<Scan> | undefined;
 
   constructor(
@@ -31,6 +32,12 @@ export class WorkingTree implements GitTree {
     private readonly pathspecs: readonly string[],
   ) {
     this.#top = repo.requireWorkingTree();
+  }
+
+  /** Lists the index. That takes much less time than `list`, which must wait for Git to walk the disk. */
+  trackedEntries(): Promise<IndexEntry[]> {
+    this.#tracked ??= indexEntries(this.repo.git, this.pathspecs);
+    return this.#tracked;
   }
 
   async list(): Promise<Entry[]> {
@@ -80,14 +87,14 @@ export class WorkingTree implements GitTree {
   }
 
   #scanOnce(): Promise<Scan> {
-    this.#scan ??= scan(this.repo, this.pathspecs);
+    this.#scan ??= scan(this.repo, this.pathspecs, this.trackedEntries());
     return this.#scan;
   }
 }
 
-async function scan(repo: Repository, pathspecs: readonly string[]): Promise<Scan> {
+async function scan(repo: Repository, pathspecs: readonly string[], tracked: Promise<IndexEntry[]>): Promise<Scan> {
   const [entries, status, untracked] = await Promise.all([
-    indexEntries(repo.git, pathspecs),
+    tracked,
     statusLines(repo, pathspecs),
     untrackedPaths(repo.git, pathspecs),
   ]);

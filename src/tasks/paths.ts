@@ -73,14 +73,14 @@ function inTaskFolder(path: string): { task: TaskRef; name: string } | undefined
 }
 
 export function taskOfSidecar(path: string): TaskRef | undefined {
-  const file = inTaskFolder(path);
+  const file = path.endsWith(SIDECAR_NAME) ? inTaskFolder(path) : undefined;
   return file?.name === SIDECAR_NAME ? file.task : undefined;
 }
 
 /** Whether a path is a task's sidecar or one of its five documents. */
 export function isTaskFile(path: string): boolean {
-  const name = inTaskFolder(path)?.name;
-  return name !== undefined && (name === SIDECAR_NAME || DOCUMENTS.includes(name));
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return (name === SIDECAR_NAME || DOCUMENTS.includes(name)) && inTaskFolder(path) !== undefined;
 }
 
 /** Whether a file has a sidecar's name, in any letter case and in any folder. */

@@ -24,6 +24,13 @@ export function whyUnreadable(
   return notRegularFile(entry) ?? blockedByPolicy(policies, entry.path, role === 'sidecar' ? folder.root : undefined);
 }
 
+/** Whether a sidecar has the status `error` whatever its content is. */
+export function hasObstacle(catalog: Catalog, candidate: Candidate): boolean {
+  const { entry, folder } = candidate;
+  const isUnusable = !folder || unusableFolder(entry.path, folder, catalog.layout) !== undefined;
+  return isUnusable || whyUnreadable(catalog, candidate) !== undefined || catalog.clashes.has(entry.path);
+}
+
 /**
  * Gives a candidate its status. This is the one verdict that every command, hook and comparison uses.
  * `content` is undefined if the candidate is unreadable. The result is undefined for a file of some other tool.
