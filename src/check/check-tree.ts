@@ -1,4 +1,5 @@
 import { byPath, mostUrgent } from '../base/finding.js';
+import type { ProgressOption } from '../base/progress.js';
 import type { GitTree } from '../git/trees.js';
 import { WorkingTree } from '../git/working-tree.js';
 import { enabledRules, type Finding } from '../rules/registry.js';
@@ -10,7 +11,7 @@ import type { CheckResult, SidecarDetails, SidecarState } from './result.js';
 import { type Selection, type SelectOptions, select } from './select.js';
 import { detailsOf, recordStateOf, stateOf } from './state.js';
 
-export interface CheckTreeOptions extends SelectOptions {
+export interface CheckTreeOptions extends SelectOptions, ProgressOption {
   /** Computes each `continuationDigest` and checks every changed claim, which only the full reports show. */
   isFullReport?: boolean;
   /** Other work has joined the change, as in a merge queue, so no claim about tests can be held against the tree. */
@@ -29,7 +30,10 @@ export async function checkTree(tree: GitTree, options: CheckTreeOptions): Promi
   const skipped = [...selection.excluded];
   const details = new Map<string, SidecarDetails>();
   const findings = new FindingsByFile();
+  let done = 0;
   for await (const batch of load(selection, claims)) {
+    done += batch.length;
+    options.onProgress?.('Checking sidecars', done, selection.targets.length);
     for (const loaded of batch) {
       const { sidecar, target } = loaded;
       const { work, isChanged, candidate } = target;

@@ -1,4 +1,5 @@
 import { GuardError } from '../base/guard-error.js';
+import type { ProgressOption } from '../base/progress.js';
 import { forkPoint } from '../git/history.js';
 import { type Repository, withRepository } from '../git/repository.js';
 import { CommitTree, IndexTree } from '../git/trees.js';
@@ -8,7 +9,7 @@ import { checkTree } from './check-tree.js';
 import { type CheckReport, type CheckResult, reportOf } from './result.js';
 import { scopeOf } from './scope.js';
 
-export interface CheckOptions {
+export interface CheckOptions extends ProgressOption {
   /** Any folder in the repository. The default is the current one. */
   cwd?: string;
   /** Checks only these tasks, or the sidecars at or under these paths. A path is relative to `cwd`. */
@@ -33,7 +34,7 @@ export function check(options: CheckOptions = {}): Promise<CheckReport> {
 /** Chooses the tree and the comparison commit that the options name, and checks that tree. */
 export async function checkRepository(
   repo: Repository,
-  { cwd, only = [], staged, ref, since, audit, isFullReport }: CheckOptions & { isFullReport: boolean },
+  { cwd, only = [], staged, ref, since, audit, isFullReport, onProgress }: CheckOptions & { isFullReport: boolean },
 ): Promise<CheckResult> {
   if (staged && ref !== undefined) throw new GuardError('The index and a commit cannot both be checked. Choose one.');
   const scope = only.length > 0 ? scopeOf(repo, cwd, only) : undefined;
@@ -45,7 +46,7 @@ export async function checkRepository(
     staged ? new IndexTree(repo) : new WorkingTree(repo, scope?.pathspecs ?? RECORD_PATHSPECS);
   const tree = commit ? new CommitTree(repo, commit) : uncommitted();
   const parents = await comparisonCommits(repo, commit, baseTip);
-  const result = await checkTree(tree, { parents, baseTip, scope, audit, isFullReport });
+  const result = await checkTree(tree, { parents, baseTip, scope, audit, isFullReport, onProgress });
 
   const { folders, candidates } = result.catalog.layout;
   scope?.requireMatches([...folders.keys(), ...candidates.map(({ entry }) => entry.path)]);

@@ -1,12 +1,10 @@
 import { clearLine, cursorTo } from 'node:readline';
 import { grouped } from '../base/phrases.js';
+import type { ReportProgress } from '../base/progress.js';
 
 /** Work that ends sooner than this shows nothing. */
 const DELAY_MS = 1000;
 const INTERVAL_MS = 100;
-
-/** Reports that `done` of `total` items are finished in a step, such as `Copying files`. */
-export type ReportProgress = (step: string, done: number, total: number) => void;
 
 /** Runs work that may take seconds. If stderr is a terminal, one line there shows its progress until it ends. */
 export async function withProgress<T>(

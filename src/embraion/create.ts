@@ -1,5 +1,6 @@
 import { GuardError } from '../base/guard-error.js';
 import { quoted, series } from '../base/phrases.js';
+import type { ProgressOption } from '../base/progress.js';
 import { hasCode, statOf } from '../files/disk.js';
 import { type Checkpoint, isCheckpoint } from '../generated/checkpoint.js';
 import { isIgnored } from '../git/visible.js';
@@ -10,7 +11,7 @@ import { frameworkPin } from './knowledge.js';
 import { Project, requireId, STATE_FOLDER, statePath } from './project.js';
 import { PHASES } from './schemas.js';
 
-export interface CheckpointOptions {
+export interface CheckpointOptions extends ProgressOption {
   taskId: string;
   phase: Checkpoint['phase'];
   decisionId?: string;
@@ -68,7 +69,11 @@ export async function createCheckpoint(checkpointId: string, options: Checkpoint
   // If Git saw the checkpoint's file, writing it would change the Git snapshot, and make it stale at once.
   if (!project.git || !(await isIgnored(project.git, path))) ignoreAll(project.resolve(`${STATE_FOLDER}.gitignore`));
 
-  const { text, record } = serialise(path, { ...draft, 'git-snapshot': await gitSnapshot(project.git) }, isCheckpoint);
+  const { text, record } = serialise(
+    path,
+    { ...draft, 'git-snapshot': await gitSnapshot(project.git, options.onProgress) },
+    isCheckpoint,
+  );
   try {
     writePrivate(project.resolve(path), text, true);
   } catch (error) {

@@ -1,4 +1,5 @@
 import type { Hash } from 'node:crypto';
+import type { ReportProgress } from '../base/progress.js';
 import { linkTarget } from '../files/disk.js';
 import { Folders } from '../files/folders.js';
 import { feedFile, finish, newHash } from '../files/hash.js';
@@ -7,7 +8,7 @@ import type { Git } from '../git/runner.js';
 import { rawHeadAndIndex, visiblePaths } from '../git/visible.js';
 
 /** Returns EmbrAIon's digest of HEAD, the index and every file that Git sees, or null where EmbrAIon has none. */
-export async function gitSnapshot(git: Git | undefined): Promise<string | null> {
+export async function gitSnapshot(git: Git | undefined, onProgress?: ReportProgress): Promise<string | null> {
   if (!git) return null;
   try {
     const [[head, index], paths] = await Promise.all([rawHeadAndIndex(git), visiblePaths(git)]);
@@ -16,7 +17,9 @@ export async function gitSnapshot(git: Git | undefined): Promise<string | null> 
     const folders = new Folders(git.folder);
     // EmbrAIon sorts the names by their bytes, which is not how JavaScript sorts strings.
     const files = paths.map((path) => ({ path, name: Buffer.from(encodePath(path)) }));
-    for (const { path, name } of files.sort((a, b) => Buffer.compare(a.name, b.name))) {
+    files.sort((a, b) => Buffer.compare(a.name, b.name));
+    for (const [index, { path, name }] of files.entries()) {
+      onProgress?.('Reading files', index, files.length);
       if (!frameFile(running, folders, path, name)) return null;
     }
     return finish(running);

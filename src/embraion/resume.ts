@@ -1,5 +1,6 @@
 import { GuardError } from '../base/guard-error.js';
 import { quoted } from '../base/phrases.js';
+import type { ProgressOption } from '../base/progress.js';
 import { statOf } from '../files/disk.js';
 import { type Checkpoint, isCheckpoint, isJsonObject } from '../generated/checkpoint.js';
 import { gitSnapshot } from './git-snapshot.js';
@@ -34,7 +35,10 @@ export type Resumption =
     };
 
 /** Tells whether what a checkpoint recorded is still true. It changes nothing. */
-export async function resumeCheckpoint(checkpointId: string, options: { cwd?: string } = {}): Promise<Resumption> {
+export async function resumeCheckpoint(
+  checkpointId: string,
+  options: { cwd?: string } & ProgressOption = {},
+): Promise<Resumption> {
   const path = statePath('checkpoints', requireId('checkpoint ID', checkpointId));
   const project = await Project.around(options.cwd);
   if (!statOf(project.resolve(path))?.isFile()) {
@@ -47,7 +51,7 @@ export async function resumeCheckpoint(checkpointId: string, options: { cwd?: st
   const missing = anchors.filter(({ now }) => !now).map(({ file }) => file);
   const changed = anchors.filter(({ now, stored }) => now && now !== stored).map(({ file }) => file);
 
-  const snapshot = await gitSnapshot(project.git);
+  const snapshot = await gitSnapshot(project.git, options.onProgress);
   const isComparable = snapshot !== null && record['git-snapshot'] !== null;
   const runPath = record['run-id'] && statePath('runs', record['run-id']);
   const run = runPath && ![...missing, ...changed].includes(runPath) ? project.load(runPath, isJsonObject) : undefined;

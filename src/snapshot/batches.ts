@@ -1,10 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
+import type { ProgressOption } from '../base/progress.js';
 
 /** How a caller follows and stops work on many files. */
-export interface Monitor {
+export interface Monitor extends ProgressOption {
   signal?: AbortSignal;
-  /** This is called often, with a step such as `Copying files`, and how many of its files are done. */
-  onProgress?(step: string, done: number, total: number): void;
 }
 
 const BATCH_SIZE = 256;

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { npm, PROJECT } from '../support/process.ts';
+import { npm, PROJECT, temporary } from '../support/process.ts';
 import { command } from './measure.ts';
 
 const PACKAGES = ['ajv-cli@5.0.0', '@sourcemeta/jsonschema@16.11.0'];
@@ -42,3 +42,9 @@ export const emptyNode = (cwd) => command(cwd, [process.execPath, '-e', '0'], ({
 
 export const sha256sum = (cwd) =>
   command(cwd, ['sh', '-c', 'git ls-files -z | xargs -0 sha256sum >/dev/null'], ({ code }) => code === 0);
+
+/** Copies the working tree, without `.git`, to a new folder on the same disk. */
+export const copyAll = (repo) => (prefix) => {
+  const names = readdirSync(repo.path).filter((name) => name !== '.git');
+  return command(repo.path, ['cp', '-a', ...names, temporary()], ({ code }) => code === 0)(prefix);
+};

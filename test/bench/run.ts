@@ -3,14 +3,14 @@ import { truncateSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { Hub } from '../support/github/hub.ts';
-import { BASIC, REPOSITORY } from '../support/github/server.ts';
-import { CLI, PROJECT, temporary } from '../support/process.ts';
+import { CLI, PROJECT } from '../support/process.ts';
 import { sidecarPath } from '../support/records.ts';
 import { Repo } from '../support/repo.ts';
+import { action } from './action.ts';
 import { corpus, folderName, SIZES } from './corpus.ts';
 import { command, ONLY, row } from './measure.ts';
-import { ALL_SIDECARS, ajv, emptyNode, sha256sum, sourcemeta } from './peers.ts';
+import { ALL_SIDECARS, ajv, copyAll, emptyNode, sha256sum, sourcemeta } from './peers.ts';
+import { tasks } from './tasks.ts';
 
 const SEED = Number(process.env.BENCH_SEED ?? 2027);
 const SLOW_RUNS = 3;
@@ -45,6 +45,9 @@ async function checks({ size, repo, paths, ours, allValid }) {
   const peers = { 'ajv-cli': ajv(repo.path, ALL_SIDECARS, paths.length), Sourcemeta: sourcemeta(repo.path, paths) };
   await row(size, '`check`', ours('check', allValid), peers);
   await row(size, '`check --ref HEAD`', ours('check --ref HEAD', allValid), peers);
+  await row(size, '`check TASK-ID`', ours('check TASK-007', '1 of 1 sidecar valid'), {
+    'ajv-cli': ajv(repo.path, paths[6], 1),
+  });
   await row(size, '`check --staged --format json`', ours('check --staged --format json', '"ok": true'), {}, SLOW_RUNS);
   await row(size, '`check --audit`', ours('check --audit', allValid), {}, SLOW_RUNS);
   const program = `import('${join(PROJECT, 'dist/library/index.js')}').then(async ({ check }) => console.log((await check()).sidecars.length))`;
@@ -80,37 +83,9 @@ async function hooks({ size, repo, paths, edited }) {
   repo.guard('uninstall');
 }
 
-async function action({ size, repo, paths, edited, ours }) {
-  const hub = await Hub.serving(repo);
-  repo.branch('feature').commit({ ...edited([paths[3]], advance), 'notes.txt': 'feature\n' });
-  const reviewed = hub.approve('alice').commit.oid;
-  repo.commit(edited([paths[3]], (text) => text));
-  const payload = hub.pullPayload();
-  const job = async (prefix) => {
-    const { outputs, log } = await hub.run({}, { payload, node: [...prefix, process.execPath] });
-    return () => {
-      if (outputs['metadata-only'] !== 'true' || Number(outputs['sidecar-count']) !== paths.length)
-        throw new Error(log);
-    };
-  };
-  const cloneThenAjv = async () => {
-    const folder = temporary();
-    const clone = [
-      'git',
-      '-c',
-      `http.extraHeader=Authorization: Basic ${BASIC}`,
-      'clone',
-      '--depth=1',
-      `${hub.url}/${REPOSITORY}`,
-      'clone',
-    ];
-    (await command(folder, clone, ({ code }) => code === 0)([]))();
-    const confirm = await ajv(join(folder, 'clone'), ALL_SIDECARS, paths.length)([]);
-    return () => [confirm(), new Repo(folder).write({ clone: null })];
-  };
-  await row(size, 'action, one approval', job, { 'clone and ajv-cli': cloneThenAjv });
-  hub.close();
-
+async function current({ size, repo, paths, edited, ours }) {
+  const reviewed = repo.branch('reviewed').commit({ ...edited([paths[4]], advance), 'notes.txt': 'reviewed\n' });
+  repo.commit(edited([paths[4]], (text) => text));
   await settle(repo);
   await row(size, '`current`, working tree', ours(`current ${reviewed} --base main`, 'METADATA_ONLY'), {}, SLOW_RUNS);
   repo.commitOn('main', { 'base.txt': 'newer\n' });
@@ -131,7 +106,13 @@ async function records({ size, repo, ours }) {
   await row(size, '`digest`', ours('digest TASK-007', 'reviewContentDigest'), hashing, 5);
   await row(size, '`digest --ref HEAD`', ours('digest TASK-007 --ref HEAD', 'reviewContentDigest'), hashing, SLOW_RUNS);
   if (ONLY.test('snapshot')) {
-    await row(size, '`snapshot create`', ours('snapshot create TASK-007', 'SNAPSHOT:'), {}, 1);
+    await row(
+      size,
+      '`snapshot create`',
+      ours('snapshot create TASK-007', 'SNAPSHOT:'),
+      { '`cp -a`': copyAll(repo) },
+      size === 'large' ? 1 : 5,
+    );
     const { snapshotId } = repo.guard('snapshot', 'create', 'TASK-007', '--json').json;
     await row(size, '`current` of a snapshot', ours(`current ${snapshotId}`, 'NO_CHANGE'), {}, SLOW_RUNS);
     repo.guard('snapshot', 'prune', '--keep', '0');
@@ -180,6 +161,7 @@ console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.nod
 console.log('| Ours | Size | Median | Peak memory | Times as fast as |\n|---|---|---|---|---|');
 for (const size of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SIZES)) {
   const subject = await create(size);
-  for (const part of [checks, hooks, action, records, worstCases]) await part(subject);
+  for (const part of [checks, hooks, action, current, records, worstCases]) await part(subject);
   subject.repo.write({ '.': null });
+  if (size !== 'large') await tasks(size, SEED);
 }

@@ -5,6 +5,7 @@ import { withRepository } from '../../git/repository.js';
 import { sarif } from '../../report/sarif.js';
 import { checkLines } from '../../report/text.js';
 import { addCommand, type ExitCode, exitWith } from '../command.js';
+import { withProgress } from '../progress.js';
 import { print, printJson, styleFor } from '../terminal.js';
 import { VERSION } from '../version.js';
 
@@ -32,7 +33,9 @@ export function register(program: Command): void {
 
 function run(only: string[], { format, failOn, ...options }: Options): Promise<ExitCode> {
   return withRepository(undefined, async (repo) => {
-    const result = await checkRepository(repo, { ...options, only, isFullReport: format === 'json' });
+    const result = await withProgress((onProgress) =>
+      checkRepository(repo, { ...options, only, onProgress, isFullReport: format === 'json' }),
+    );
     if (format === 'text') print(checkLines(result, failOn, styleFor(repo.location.top)));
     else printJson(format === 'json' ? reportOf(result) : sarif(result.findings, VERSION));
     return fails(result, failOn) ? 1 : 0;

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { CheckpointOptions } from '../../embraion/create.js';
 import { resumeCheckpoint } from '../../embraion/resume.js';
 import { addCommand, type ExitCode, exitWith } from '../command.js';
+import { withProgress } from '../progress.js';
 import { printJson } from '../terminal.js';
 
 const SUMMARY = 'Create or resume an EmbrAIon task checkpoint.';
@@ -38,12 +39,12 @@ export function register(program: Command): void {
 async function create(id: string, options: CheckpointOptions & { path: string }): Promise<ExitCode> {
   // This module loads the YAML parser, which `resume` does not need.
   const { createCheckpoint } = await import('../../embraion/create.js');
-  printJson(await createCheckpoint(id, { ...options, cwd: options.path }));
+  printJson(await withProgress((onProgress) => createCheckpoint(id, { ...options, onProgress, cwd: options.path })));
   return 0;
 }
 
 async function resume(id: string, { path }: { path: string }): Promise<ExitCode> {
-  const result = await resumeCheckpoint(id, { cwd: path });
+  const result = await withProgress((onProgress) => resumeCheckpoint(id, { onProgress, cwd: path }));
   printJson(result);
   return result.status === 'valid' ? 0 : 1;
 }
