@@ -1,5 +1,4 @@
 import pRetry from 'p-retry';
-import { lock } from 'proper-lockfile';
 import { GuardError } from '../base/guard-error.js';
 import { hasCode } from './disk.js';
 import { explainWriteFailure, isBusyOnWindows } from './write-failure.js';
@@ -20,6 +19,8 @@ export interface LockOptions {
 
 /** Runs `work` while no other process holds the lock. The lock is a folder at `path`, whose parent must exist. */
 export async function withLock<T>(path: string, work: () => Promise<T>, { isFenced }: LockOptions = {}): Promise<T> {
+  // Loading the library installs signal handlers, which a program that only reads should not get.
+  const { lock } = (await import('proper-lockfile')).default;
   const take = (): ReturnType<typeof lock> =>
     lock(path, { lockfilePath: path, realpath: false, ...(isFenced ? FENCED : PATIENT) });
   // The library's own retries would also wait two minutes for a full disk or a read-only folder.

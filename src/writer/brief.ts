@@ -13,7 +13,6 @@ import { loadDocuments } from '../tasks/task.js';
 import { TASK_DOCUMENT, titleOf, validationBlockOf } from '../tasks/task-document.js';
 import { byNumber, catalogOnDisk, isOpen, listTasks, rowOf, type Surveyed, survey, type TaskRow } from './list.js';
 import { findRoot, locateTask, type TaskId, type TaskOptions } from './locate.js';
-import { holdsCredential, withholdCredentials } from './text.js';
 
 /** Where a task stands. Its lists are record text, in which each string that holds a credential is replaced. */
 export interface TaskBrief {
@@ -97,7 +96,7 @@ async function briefOf(task: Surveyed, catalog: Catalog, code: LazyDigest): Prom
   const isSame = (digest: string): boolean =>
     unloaded.length === 0 && isCapsuleDigestOf(digest, [...documents.values()] as Buffer[]);
   const validation = run ? await validationOf(run.validationSummary, block, { code }) : 'unchecked';
-  const { title, earlierNote, ...lists } = safeTexts(record, titleOf(documents));
+  const { title, earlierNote, ...lists } = await safeTexts(record, titleOf(documents));
   const documentsChanged = !!record && !isSame(record.task.capsuleDigest);
   return {
     brief: { taskId: row.taskId, state: row.state, validation, documentsChanged, ...lists },
@@ -112,10 +111,11 @@ async function briefOf(task: Surveyed, catalog: Catalog, code: LazyDigest): Prom
 }
 
 /** Returns all the text that a briefing shows, with the credentials withheld. */
-function safeTexts(
+async function safeTexts(
   record: Continuation | undefined,
   title: string | undefined,
-): Pick<TaskBrief, 'progress' | 'blockers' | 'decisionsPending'> & Pick<FullBrief, 'title' | 'earlierNote'> {
+): Promise<Pick<TaskBrief, 'progress' | 'blockers' | 'decisionsPending'> & Pick<FullBrief, 'title' | 'earlierNote'>> {
+  const { holdsCredential, withholdCredentials } = await import('./credentials.js');
   const { progress = [], blockers = [], decisionsPending = [] } = record?.latestExecution ?? {};
   const earlier = progress.length > 0 ? [] : (record?.history.at(-1)?.progress ?? []);
   const titles = title ? [title] : [];

@@ -9,7 +9,7 @@ import { move } from './draft.js';
 import { findRoot, type TaskOptions } from './locate.js';
 import { withNextId } from './numbering.js';
 import { newDocuments, slugOf } from './templates.js';
-import { holdsCredential, requireText } from './text.js';
+import { requireText } from './text.js';
 import { resultWithoutSidecar, type WriteResult } from './write.js';
 
 export interface CreateOptions extends TaskOptions {
@@ -20,6 +20,7 @@ export interface CreateOptions extends TaskOptions {
 /** Makes a task folder with the five documents. If there is no root, it makes one at the top of the repository. */
 export async function createTask(title: string, { checks = [], cwd }: CreateOptions = {}): Promise<WriteResult> {
   const goal = requireLine('The title', title);
+  const { holdsCredential } = await import('./credentials.js');
   if (holdsCredential(goal)) throw new Refusal('The title holds a credential. Run the command again without it.');
   const documents = newDocuments(goal, checks.map(requireCommand));
 

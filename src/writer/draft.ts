@@ -13,7 +13,6 @@ import { explainWriteFailure, isBusyOnWindows } from '../files/write-failure.js'
 
 const LOCK_NAME = '.lock';
 const DRAFT_NAME = /^\.draft-[\da-f-]{36}$/;
-const REMOVAL = { recursive: true, force: true, maxRetries: 5 };
 
 /** A private folder in which files are prepared, and from which each is moved into its place in one step. */
 export class Draft {
@@ -49,7 +48,7 @@ export function move(from: string, to: string): Promise<void> {
 
 /**
  * Runs `work` as the only writer in a root. A lock that was left by a killed process is taken over after a while, and
- * that can also befall a live one that was suspended. So each writer removes every other draft before it reads. The
+ * that can also befall a live one that was suspended. So each writer takes every other draft before it reads. The
  * one that lost its draft can replace nothing, and starts again.
  */
 export async function withDraft<T>(root: string, work: (draft: Draft) => Promise<T>): Promise<T> {
@@ -61,18 +60,23 @@ export async function withDraft<T>(root: string, work: (draft: Draft) => Promise
       mkdirSync(`${wep}/${own}`);
       mkdirSync(folder);
       const others = namesIn(wep).filter((name) => name !== own && DRAFT_NAME.test(name));
-      for (const name of others) rmSync(`${wep}/${name}`, REMOVAL);
+      // Moving a draft takes it from its writer in one step. It is then deleted with this one.
+      for (const name of others) await move(`${wep}/${name}`, `${folder}/${name}`).catch(unlessGone);
       return { result: await work(new Draft(folder)) };
     } catch (error) {
       const { path = '' } = error as NodeJS.ErrnoException;
-      if (hasCode(error, 'ENOENT') && path.includes(own) && !statOf(`${wep}/${own}/.git`)) return undefined;
+      if (hasCode(error, 'ENOENT') && path.includes(own) && !statOf(folder)) return undefined;
       throw explainWriteFailure(error, `${wep}/tasks`);
     } finally {
-      rmSync(`${wep}/${own}`, REMOVAL);
+      rmSync(`${wep}/${own}`, { recursive: true, force: true, maxRetries: 5 });
     }
   };
   for (;;) {
     const done = await withLock(`${wep}/${LOCK_NAME}`, attempt, { isFenced: true });
     if (done) return done.result;
   }
+}
+
+function unlessGone(error: unknown): void {
+  if (!hasCode(error, 'ENOENT')) throw error;
 }

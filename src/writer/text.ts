@@ -1,15 +1,6 @@
 import { grouped } from '../base/phrases.js';
 import { Refusal } from '../base/refusal.js';
-import type { Continuation } from '../generated/sidecar.js';
-import { Source } from '../json/source.js';
-import { findCredentials } from '../rules/credentials/find.js';
-import { credentialsInFile } from '../rules/credentials/in-file.js';
-import { field } from '../sidecar/relations.js';
 import { LONGEST_TEXT } from '../sidecar/runs.js';
-
-// These are the checks on text that goes into a record, or comes out of one.
-
-export const WITHHELD = '[withheld: this text holds a credential]';
 
 /** Refuses text that a record cannot hold. `what` starts a sentence, as in "The note". */
 export function requireText(what: string, text: string): void {
@@ -18,39 +9,4 @@ export function requireText(what: string, text: string): void {
   throw new Refusal(
     `${what} has ${grouped(text.length)} characters, and the limit is ${grouped(LONGEST_TEXT)}. Shorten it.`,
   );
-}
-
-/** Refuses a change that adds a credential. One that the record already had does not stop the work. */
-export function refuseNewCredentials(
-  before: Continuation,
-  after: Continuation,
-  taskDocument: Buffer | undefined,
-): void {
-  const found = credentialsIn(after, taskDocument);
-  const known = found.length > 0 ? credentialsIn(before, taskDocument).map(({ text }) => text) : [];
-  for (const { text, message } of found) {
-    const index = known.indexOf(text);
-    if (index < 0) throw new Refusal(`Nothing was written: ${message} Run the command again without it.`);
-    known.splice(index, 1);
-  }
-}
-
-export function holdsCredential(text: string): boolean {
-  return findCredentials(text).length > 0;
-}
-
-/** Replaces each string that holds a credential, or that is the value of a name at the end of the one before. */
-export function withholdCredentials(texts: readonly string[]): string[] {
-  const holds = texts.map(holdsCredential);
-  return texts.map((text, index) => {
-    const completesOne = index > 0 && !holds[index - 1] && holdsCredential(`${texts[index - 1]}\n${text}`);
-    return holds[index] || completesOne ? WITHHELD : text;
-  });
-}
-
-function credentialsIn(record: Continuation, taskDocument: Buffer | undefined): { text: unknown; message: string }[] {
-  return credentialsInFile(new Source(JSON.stringify(record), true), taskDocument).map(({ pointer, message }) => ({
-    text: pointer.split('/').slice(1).reduce(field, record),
-    message,
-  }));
 }

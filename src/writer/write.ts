@@ -17,7 +17,6 @@ import { openTaskOnDisk, requireDocuments, type Task, throwIfFound } from '../ta
 import { TASK_DOCUMENT } from '../tasks/task-document.js';
 import { withDraft } from './draft.js';
 import { locateTask, type TaskId, type TaskOptions } from './locate.js';
-import { refuseNewCredentials } from './text.js';
 
 // Every change to a record takes the one path in this file: lock, read, change, check and write.
 
@@ -64,7 +63,8 @@ export function changeTask(id: TaskId, options: WriteOptions, step: Step): Promi
   return withPlace(id, options, (place) => applyStep(place, options, step));
 }
 
-export function applyStep(place: Place, { onNotice }: WriteOptions, step: Step): Promise<WriteResult> {
+export async function applyStep(place: Place, { onNotice }: WriteOptions, step: Step): Promise<WriteResult> {
+  const { refuseNewCredentials } = await import('./credentials.js');
   return withDraft(place.root, async (draft) => {
     const open = await openForWriting(place);
     const identity = identityOf(open.task.folder);

@@ -9,7 +9,7 @@ export const SIDECAR = sidecarPath('TASK-001-login');
 /** Runs a `task` command that must succeed. */
 export function must(repo, ...args) {
   const result = repo.guard('task', ...args);
-  expect(result, args.join(' ')).toMatchObject({ code: 0 });
+  expect(result.code, result.output).toBe(0);
   return result;
 }
 
@@ -29,7 +29,7 @@ export const briefIn = (repo) => repo.guard('task', 'brief', '1', '--json').json
 export function expectRefused(repo, args, cause, code = 1) {
   const before = repo.state('.wep');
   const result = repo.guard('task', ...args);
-  expect(result, args.join(' ')).toMatchObject({ code, stdout: '', stderr: expect.stringContaining(cause) });
+  expect([result.code, result.stdout, result.stderr]).toEqual([code, '', expect.stringContaining(cause)]);
   expect(result.stderr.match(/^continuation-guard: /gm)).toHaveLength(1);
   expect(repo.state('.wep')).toEqual(before);
   return result;
