@@ -25,17 +25,18 @@ function connection(nodes, { first, after }) {
 const refTo = (oid) => oid && { target: { __typename: 'Commit', oid } };
 const constantCase = (name) => name.replace(/(?<=.)[A-Z]/g, '_$&').toUpperCase();
 
+/** Git is asked about each commit once, since the stand-in's own time counts in the benchmark. */
+const commits = new Map();
+
 function commitOf(hub, { oid }) {
-  const show = (format) => hub.repo.tryGit('show', '--no-patch', `--format=${format}`, oid).stdout.trim();
+  if (!commits.has(oid)) commits.set(oid, hub.repo.tryGit('show', '--no-patch', '--format=%cI %P', oid).stdout.trim());
+  const [committedDate, ...parents] = (commits.get(oid) || '2020-01-01T00:00:00Z').split(' ');
   return {
     oid,
-    committedDate: () => show('%cI') || '2020-01-01T00:00:00Z',
+    committedDate,
     parents: (page) =>
       connection(
-        show('%P')
-          .split(' ')
-          .filter(Boolean)
-          .map((parent) => ({ oid: parent })),
+        parents.map((parent) => ({ oid: parent })),
         page,
       ),
   };
