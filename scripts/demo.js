@@ -1,65 +1,57 @@
-// Shows the built hook and CLI at work in a temporary repository. It needs Node and Git, and no install.
+// Takes one task through the whole loop in a temporary repository. It needs Node and Git, and no install.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const PROJECT = fileURLToPath(new URL('..', import.meta.url));
-const TASK = '.wep/tasks/TASK-001-login';
-const SIDECAR = `${TASK}/continuation.json`;
-const DOCUMENTS = ['task.md', 'context.md', 'plan.md', 'acceptance-criteria.md', 'review-checklist.md'];
-const PROGRAMS = { git: ['git'], 'continuation-guard': [process.execPath, join(PROJECT, 'dist/cli/index.js')] };
-
-const record = readFileSync(join(PROJECT, 'docs/example.json'), 'utf8');
+const CLI = fileURLToPath(new URL('../dist/cli/index.js', import.meta.url));
+const PROGRAMS = { git: ['git'], 'continuation-guard': [process.execPath, CLI] };
 const cwd = mkdtempSync(join(tmpdir(), 'continuation-guard-demo-'));
+const sidecar = join(cwd, '.wep/tasks/TASK-001-add-a-login/continuation.json');
 process.on('exit', () => rmSync(cwd, { recursive: true, force: true }));
 
 // The user's Git settings, such as signing, stay out of it.
-const env = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'))),
-  GIT_CONFIG_GLOBAL: '/dev/null',
-  GIT_CONFIG_NOSYSTEM: '1',
-};
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_')));
+Object.assign(env, { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' });
 
-function write(path, text) {
-  mkdirSync(dirname(join(cwd, path)), { recursive: true });
-  writeFileSync(join(cwd, path), text);
-}
-
-function run(line, expectedCode = 0) {
-  const [name, ...args] = line.split(' ');
+function run(line, { exit = 0, input } = {}) {
+  const [name, ...args] = line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
   const [command, ...first] = PROGRAMS[name];
-  const { status, stdout, stderr, error } = spawnSync(command, [...first, ...args], { cwd, env, encoding: 'utf8' });
-  if (status === expectedCode) return stdout + stderr;
-  console.error(`The demo stopped at "${line}": ${error?.message ?? stdout + stderr}`);
+  const { status, stdout, stderr, error } = spawnSync(command, [...first, ...args], { cwd, env, input });
+  if (status === exit) return `${stderr}${stdout}`;
+  console.error(`The demo stopped at "${line}": ${error?.message ?? `${stderr}${stdout}`}`);
   process.exit(1);
 }
+const tell = (story) => console.log(`\n# ${story}`);
+const show = (line, options) => console.log(`$ ${line}\n${run(line, options)}`.trimEnd());
+const commit = () => run('git add --all') + run('git commit --message=work');
 
-function show(story, line, expectedCode) {
-  console.log(`# ${story}\n$ ${line}\n${run(line, expectedCode)}`);
-}
-
-run('git init --quiet --initial-branch=main');
+run('git init --initial-branch=main');
 run('git config user.name agent');
 run('git config user.email agent@example.invalid');
-run('git commit --allow-empty --message=start');
-show('A new repository gets the hooks.', 'continuation-guard install');
-
+run('continuation-guard install --agent claude');
+commit();
 run('git switch --create login');
-for (const name of DOCUMENTS) write(`${TASK}/${name}`, `${name}\n`);
-write('login.js', 'export const login = () => true;\n');
-write(SIDECAR, record.replace('"active"', '"in-progress"').replace('"blockers"', '"blocker"'));
-run('git add --all');
-show('An agent writes some code, and makes two slips in its sidecar.', 'git commit --quiet --message=login', 1);
-
-write(SIDECAR, record);
-run('git commit --all --message=login');
-show('It mends them and commits. A reviewer approves that commit.', 'git tag reviewed');
-
-write(SIDECAR, record.replace('"active"', '"completed"'));
-show('The agent records that it is done.', 'git commit --quiet --all --message=done');
-show('The review still holds.', 'continuation-guard current reviewed --base main');
-
-write('login.js', 'export const login = () => false;\n');
-show('After a change to the code, it does not.', 'continuation-guard current reviewed --base main', 1);
+tell('An agent creates a task, writes some of the code, and runs out of time.');
+show('continuation-guard task create "Add a login" --check "node login.js"');
+console.log(`$ continuation-guard task start 1\n${run('continuation-guard task start 1').split('\n')[0]}`);
+writeFileSync(join(cwd, 'login.js'), 'console.log("The login works.");\n');
+show('continuation-guard task pause 1 "The form is written. It has not been tested."');
+commit();
+tell("A second agent's session starts, and a hook gives its model this briefing.");
+const answer = JSON.parse(run('continuation-guard hook session-start --agent claude', { input: '{}' }));
+console.log(answer.hookSpecificOutput.additionalContext);
+tell('It takes the task over, and has the tests run and recorded. A reviewer approves the commit.');
+run('continuation-guard task start 1');
+show('continuation-guard task verify 1');
+commit();
+show('git tag approved');
+tell('It edits the record by hand, and makes a slip.');
+writeFileSync(sidecar, readFileSync(sidecar, 'utf8').replace('"blockers"', '"blocker"'));
+show('git commit --all --message=done', { exit: 1 });
+tell('It uses the command instead. Only the record has changed, so the approval still holds.');
+run('git restore .');
+show('continuation-guard task finish 1');
+show('git commit --quiet --all --message=done');
+show('continuation-guard current approved --base main');

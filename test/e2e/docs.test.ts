@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { TITLES } from '../../src/rules/registry.ts';
 import { MANIFEST } from '../support/github/runner.ts';
-import { blocks, page, replay, workflows } from '../support/manual.ts';
+import { blocks, page, replay, transcriptPattern, workflows } from '../support/manual.ts';
 import { POSIX, PROJECT, run } from '../support/process.ts';
 import { approved } from '../support/pull.ts';
 import { Repo } from '../support/repo.ts';
@@ -27,9 +27,7 @@ const sections = (path, marks) =>
 
 describe.runIf(POSIX).each(PAGES.filter((path) => page(path).includes('```console')))('%s', (path) => {
   test.each(blocks(page(path), 'console'))('example %# prints what the page shows', (block) => {
-    // "…" stands for what differs between runs.
-    const pattern = block.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('…', '\\S+');
-    expect(replay(block)).toMatch(new RegExp(`^${pattern}$`));
+    expect(replay(block)).toMatch(transcriptPattern(block));
   });
 });
 
@@ -70,8 +68,11 @@ test.each(PAGES)('the links in %s lead somewhere', (path) => {
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
-test('the demo refuses a broken sidecar, and then finds the review current', () => {
+test('the demo shows the whole loop in under 60 lines', () => {
   const { code, stdout } = run(process.execPath, [join(PROJECT, 'scripts/demo.js')]);
-  expect(stdout).toMatch(/did you mean "blockers".*Commit refused.*Review boundary: +CURRENT.*REWORK/s);
+  expect(stdout).toMatch(
+    /created.*handoff-requested.*1 of 1 command passed.*did you mean "blockers".*Commit refused.*finished.*CURRENT/s,
+  );
+  expect(stdout.split('\n').length).toBeLessThan(60);
   expect(code).toBe(0);
 });

@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { sealed } from '../../src/install/agents/skill.ts';
 import { AGENTS } from '../support/agents.ts';
-import { page } from '../support/manual.ts';
+import { blocks, page } from '../support/manual.ts';
 import { POSIX, run } from '../support/process.ts';
+import { documents, sidecarPath } from '../support/records.ts';
 import { Folder, Repo, symlink } from '../support/repo.ts';
 
 const CLAUDE = '.claude/settings.json';
@@ -92,5 +93,25 @@ describe.runIf(POSIX)('symlinks', () => {
       expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining(`A symlink takes ${CLAUDE} out`) });
     }
     expect(existsSync(outside.at('settings.json'))).toBe(false);
+  });
+});
+
+test('the skill is short, is the text that the docs give, and names only commands that exist', () => {
+  const skill = page('skills/continuation-guard/SKILL.md');
+  expect(sealed(skill).split('\n').length).toBeLessThan(60);
+  expect(skill.replace(/^---\nname: continuation-guard\ndescription: .+\n---\n\n/, '')).toBe(
+    blocks(page('docs/agents.md'), 'markdown')[0],
+  );
+  const help = new Folder().guard('task', '--help').stdout;
+  for (const [, name] of skill.matchAll(/`task ([a-z]+)/g)) expect(help).toContain(`\n  ${name} `);
+});
+
+test('the example record is valid, and claims nothing', () => {
+  const folder = 'TASK-001-example';
+  const repo = Repo.create().write({ ...documents(folder), [sidecarPath(folder)]: page('docs/example.json') });
+  expect(repo.check()).toMatchObject({ ok: true, sidecars: [{ status: 'valid', executionState: 'planned' }] });
+  expect(JSON.parse(page('docs/example.json')).latestExecution).toMatchObject({
+    progress: [],
+    validationSummary: { required: [] },
   });
 });

@@ -16,7 +16,7 @@ beforeAll(() => {
   npm(['pack', '--silent', '--pack-destination', folder], PROJECT);
   sources.tarball = join(folder, readdirSync(folder)[0]);
   const copy = Repo.create();
-  for (const name of ['package.json', 'package-lock.json', 'LICENSE', '.gitattributes', 'dist', 'hooks']) {
+  for (const name of ['package.json', 'package-lock.json', 'LICENSE', '.gitattributes', 'dist', 'hooks', 'skills']) {
     cpSync(join(PROJECT, name), copy.at(name), { recursive: true });
   }
   copy.commit();

@@ -13,10 +13,14 @@ export const blocks = (text, language) =>
 /** The workflows that the docs tell users to paste. */
 export const workflows = () => ['README.md', 'docs/required-status.md'].flatMap((path) => blocks(page(path), 'yaml'));
 
+/** Matches the transcript that a block shows, in which "…" stands for what differs between runs. */
+export const transcriptPattern = (block) =>
+  new RegExp(`^${block.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('…', '\\S+')}$`);
+
 /** Types a `console` block's commands into a shell, in the repository that the docs assume, and gives the transcript. */
 export function replay(block) {
   const SIDECAR = sidecarPath('TASK-001-login');
-  const repo = Repo.create({ ...documents('TASK-001-login'), [SIDECAR]: page('docs/example.json') });
+  const repo = Repo.create({ ...documents('TASK-001-login'), [SIDECAR]: page('test/fixtures/manual-sidecar.json') });
   const bin = new Folder().write({
     'continuation-guard': executable(`#!/bin/sh\nexec '${process.execPath}' '${CLI}' "$@"\n`),
   });
