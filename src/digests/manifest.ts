@@ -1,5 +1,6 @@
 import type { Stats } from 'node:fs';
 import { GuardError } from '../base/guard-error.js';
+import type { ReportProgress } from '../base/progress.js';
 import { linkTarget } from '../files/disk.js';
 import { Folders, parentOf } from '../files/folders.js';
 import { digestOf, feedFile, finish, newHash } from '../files/hash.js';
@@ -11,7 +12,7 @@ import { isBlocked } from '../tasks/policy.js';
 export interface Item {
   /** A digest, or the word `dir` or `missing`. */
   fingerprint: string;
-  /** Only for what is on a disk. */
+  /** Only an item that is on a disk has these. */
   stats?: { ctimeMs: number; isSymlink: boolean; isExecutable: boolean };
 }
 
@@ -20,13 +21,17 @@ export type Manifest = Map<string, Item>;
 
 export const FOLDER = 'dir';
 export const MISSING = 'missing';
+const STEP = 'Reading files';
 const ENTRIES_PER_UPDATE = 256;
 
-/** The manifest of these paths under a folder. No symlink is followed. */
-export function diskManifest(root: string, paths: readonly string[]): Manifest {
+/** Computes the manifest of these paths under a folder. No symlink is followed. */
+export function diskManifest(root: string, paths: readonly string[], onProgress?: ReportProgress): Manifest {
   const folders = new Folders(root);
   const manifest: Manifest = new Map();
-  for (const path of paths) manifest.set(path, itemAt(`${root}/${path}`, folders.stat(path)));
+  for (const path of paths) {
+    onProgress?.(STEP, manifest.size, paths.length);
+    manifest.set(path, itemAt(`${root}/${path}`, folders.stat(path)));
+  }
   for (const path of foldersAbove(paths)) {
     const stats = folders.stat(path);
     if (stats?.isDirectory()) manifest.set(path, itemAt(path, stats));
@@ -34,8 +39,13 @@ export function diskManifest(root: string, paths: readonly string[]): Manifest {
   return manifest;
 }
 
-/** The manifest of a root, which is empty or ends in `/`, as a commit has it. */
-export async function commitManifest(tree: GitTree, root: string, blocked: readonly string[]): Promise<Manifest> {
+/** Computes the manifest of a root, which is empty or ends in `/`, as a commit or the index has it. */
+export async function commitManifest(
+  tree: GitTree,
+  root: string,
+  blocked: readonly string[],
+  onProgress?: ReportProgress,
+): Promise<Manifest> {
   const entries = (await tree.list(root ? [`:(literal)${root}`] : [])).filter(
     ({ path }) => !isBlocked(blocked, path.slice(root.length)),
   );
@@ -48,6 +58,7 @@ export async function commitManifest(tree: GitTree, root: string, blocked: reado
   const manifest: Manifest = new Map();
   let running: ReturnType<typeof newHash> | undefined;
   for await (const pieces of streamBlobs(tree.repo, entries)) {
+    onProgress?.(STEP, manifest.size, entries.length);
     for (const { index, bytes, isLast } of pieces) {
       const entry = entries[index] as Entry;
       running ??= newHash().update(`${entry.kind}\0`);
@@ -65,7 +76,7 @@ export function contentDigest(manifest: Manifest, leaveOut?: string): string {
   return digestOver(manifest, leaveOut, ({ fingerprint }) => fingerprint);
 }
 
-/** It takes in change times, so it has meaning only for one copy on one disk. */
+/** This digest takes in change times, so it has meaning only for one copy on one disk. */
 export function workspaceDigest(manifest: Manifest, leaveOut?: string): string {
   return digestOver(manifest, leaveOut, ({ fingerprint, stats }) => {
     return `${fingerprint}\0${stats ? digestOf(`stat\0${stats.ctimeMs}`) : ''}`;

@@ -4,14 +4,14 @@ import type { Repository } from '../git/repository.js';
 import { visiblePathsWithin } from '../git/visible.js';
 import { isBlocked } from '../tasks/policy.js';
 
-/** A folder's path from the top of the working tree: empty, or ending in `/`. */
+/** Returns a folder's path from the top of the working tree: empty, or ending in `/`. */
 export function rootPath(repo: Repository, folder: string): string {
   const parts = relative(repo.requireWorkingTree(), folder).split(sep).filter(Boolean);
   if (parts[0] !== '..') return parts.map((part) => `${part}/`).join('');
   throw new GuardError(`The nearest .wep, in ${folder}, is outside this repository. Run the command in its own.`);
 }
 
-/** The paths that Git sees under a root, parted by whether the policy lets them be read. */
+/** Lists the paths that Git sees under a root, parted by whether the policy lets them be read. */
 export async function workspacePaths(
   repo: Repository,
   folder: string,

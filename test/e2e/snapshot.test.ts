@@ -310,3 +310,12 @@ test.each([
   point('2');
   expect(repo.guard('current', snapshotId, '--json').json.filesToReview).toEqual([path]);
 });
+
+test("`digest` gives wep's digests where Git cannot stage the tree, and no code digest", () => {
+  const repo = Repo.create(documents(A));
+  Repo.create(undefined, { path: repo.at('nested') });
+  expect(repo.guard('digest', 'TASK-001', '--json').json).toMatchObject({
+    contentDigest: expect.any(String),
+    codeDigest: null,
+  });
+});

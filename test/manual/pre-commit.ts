@@ -12,7 +12,7 @@ const CONFIG = '.pre-commit-config.yaml';
 const host = Repo.create();
 mustRun('cp', ['-R', '.pre-commit-hooks.yaml', 'hooks', 'dist', host.path], { cwd: PROJECT });
 host.commit();
-host.git('tag', 'v1.0.0');
+host.git('tag', 'v1.1.0');
 
 const SETUPS = {
   "the docs' configuration": () => blocks(page('docs/hooks.md'), 'yaml')[0].replace(/https:\S+/, host.path),
