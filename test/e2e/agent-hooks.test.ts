@@ -153,6 +153,11 @@ describe.runIf(POSIX).each(['session-start', 'stop'])('the session goes on from 
     }
   });
 
+  test('with a wrong option', () => {
+    const { code, output } = new Folder().guard('hook', hook, '--agent', 'cursor');
+    expect({ code, output }).toEqual({ code: 0, output: expect.stringContaining(AGENTS.join(', ')) });
+  });
+
   test('without Node, the tool or a repository, and with a broken script', () => {
     const repo = withAgents().write(BROKEN);
     const script = '.git/continuation-guard/package/hooks/agent';

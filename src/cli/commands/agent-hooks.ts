@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
-import { type Command, Option } from 'commander';
+import { type Command, CommanderError, Option } from 'commander';
 import { messageOf } from '../../base/guard-error.js';
 import { answerFor, readSession, type Session } from '../../hooks/agent-session.js';
 import { AGENTS, type Agent, type AgentHook } from '../../hooks/clients.js';
@@ -30,6 +30,10 @@ function addHook(parent: Command, hook: AgentHook, description: string, speak: S
   const agent = new Option('--agent <name>', 'the client, whose JSON is on stdin').choices(AGENTS);
   addCommand(parent, hook, description, `hook ${hook} --agent claude`)
     .addOption(agent.makeOptionMandatory())
+    .exitOverride(({ code, message }) => {
+      // A mistyped option must not hold up a session either. Commander has already named it.
+      throw new CommanderError(0, code, message);
+    })
     .action(exitWith((options: { agent: Agent }) => run(hook, options.agent, speak)));
 }
 
