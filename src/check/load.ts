@@ -18,7 +18,7 @@ import { type Claim, ClaimChecker, UNCHECKED } from './claims.js';
 import type { Selection, Target } from './select.js';
 
 /** An oversized sidecar is published all the same, so the content rules get this much of it. */
-const SEARCHED_BYTES = 1 << 24;
+const SEARCHED_BYTES = 1 << 20;
 
 /** A target with all that the rules need. */
 export interface Loaded {
