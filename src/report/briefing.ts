@@ -5,7 +5,7 @@ import { TERMINAL_STATES } from '../sidecar/runs.js';
 import { type Briefing, collectBriefing, type FullBrief } from '../writer/brief.js';
 import { isBroken } from '../writer/list.js';
 import type { TaskOptions } from '../writer/locate.js';
-import { escaped, printable } from './printable.js';
+import { quote } from './quote.js';
 
 // A model reads this text. So it states facts and gives no orders, and all that a record or a document says is quoted.
 
@@ -43,9 +43,6 @@ const VALIDATION: Record<Validation, string> = {
   'not-applicable': 'task.md says that none applies',
   unchecked: 'the record cannot be held against this code',
 };
-
-/** Text that could open or close a tag, and invisible characters other than the joiners that some scripts need. */
-const UNSAFE = /<|(?![\u200c\u200d])\p{Cf}/gu;
 
 /** Returns the briefing for the branch that is checked out, or an empty string if no task is open. */
 export async function branchBriefing(options: TaskOptions = {}): Promise<string> {
@@ -136,11 +133,4 @@ function nextStep({ brief, row }: FullBrief): string {
   if (decisionsPending.length > 0) return step('resolve', 'records a decision once it is made', '--decision 1 TEXT');
   if (needsVerifying) return step('verify', 'runs the commands in task.md when the work is ready');
   return step('finish', 'completes the run when the work is done');
-}
-
-/** Returns text as a JSON string on one line. A cut is marked outside the quotes, where the text cannot fake it. */
-function quote(text: string, characters: number): string {
-  const literal = JSON.stringify(text.slice(0, characters));
-  const safe = printable(literal.replace(UNSAFE, (found) => found.split('').map(escaped).join('')));
-  return text.length > characters ? `${safe} (cut)` : safe;
 }
