@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { sealed } from '../../src/install/agents/skill.ts';
@@ -58,6 +59,13 @@ test.each([
   expect(install(repo)).toMatchObject({ code: 2, stderr: expect.stringContaining(`.gemini/settings.json${message}`) });
   expect(repo.state()).toEqual(before);
   expect(repo.guard('uninstall').code).toBe(0);
+});
+
+test('a draft that a killed install left beside the files is removed', () => {
+  const draft = `.${randomUUID()}.tmp`;
+  const repo = Repo.create().write({ [`.codex/${draft}`]: '', [SKILL.replace('SKILL.md', draft)]: '' });
+  install(repo, 'codex');
+  expect(repo.git('ls-files', '--others').split('\n')).toEqual([SKILL, '.codex/hooks.json']);
 });
 
 test('an unknown client is refused with the known ones', () => {

@@ -38,6 +38,7 @@ export function removeAgents(files: Transaction, top: string): void {
 }
 
 function addSettings(files: Transaction, path: string, agent: Agent): boolean {
+  files.removeDrafts(dirname(path));
   const bytes = readFile(path) && readFileSync(path);
   const hasChanged = files.write(path, addHooks(agent, bytes).toString('latin1'));
   if (hasChanged) files.note(`Set up the hooks for ${CLIENTS[agent].title} in`, path);
@@ -45,6 +46,7 @@ function addSettings(files: Transaction, path: string, agent: Agent): boolean {
 }
 
 function addSkill(files: Transaction, path: string, skill: string): boolean {
+  files.removeDrafts(dirname(path));
   const present = withLf(textOf(path));
   if (present === skill) return false;
   const mayWrite = !present || isUnedited(present);
