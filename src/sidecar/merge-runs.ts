@@ -94,19 +94,28 @@ function mergeAttempts(versions: Versions<Attempts>, referee: Referee): Attempts
   };
 }
 
-/** Keeps what either side added, once, and drops what either removed. A text that repeats is told apart by its turn. */
+/** Keeps what either side added, once, and drops what either removed. */
 function mergeList(versions: Versions<string[]>): string[] {
-  const { base, ours, theirs } = part(versions, (texts) => {
-    const turns = new Map<string, number>();
-    return new Map(
-      texts.map((text) => {
-        turns.set(text, (turns.get(text) ?? 0) + 1);
-        return [`${turns.get(text)} ${text}`, text];
-      }),
-    );
-  });
+  const { base, ours, theirs } = part(versions, (texts) => withKeys(texts, versions.base ?? []));
   const isKept = ([key]: [string, string]): boolean => !base?.has(key) || (ours.has(key) && theirs.has(key));
   return [...new Map([...ours, ...theirs])].filter(isKept).map(([, text]) => text);
+}
+
+/**
+ * Gives each entry a key that is the same on both sides. A text can repeat, so entries are matched with the base in
+ * order: a note that was dropped from the front and written again at the end is a new one.
+ */
+function withKeys(texts: readonly string[], base: readonly string[]): Map<string, string> {
+  const entries = new Map<string, string>();
+  let next = 0;
+  for (const text of texts) {
+    const index = base.indexOf(text, next);
+    if (index >= 0) next = index + 1;
+    let repeats = 0;
+    while (entries.has(`added ${repeats} ${text}`)) repeats++;
+    entries.set(index >= 0 ? `base ${index}` : `added ${repeats} ${text}`, text);
+  }
+  return entries;
 }
 
 /** Neither side tested the merged code, so no pass holds for it. A failure is still worth knowing. */
