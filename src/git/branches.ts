@@ -37,12 +37,6 @@ async function defaultBranchTip(repo: Repository): Promise<string | undefined> {
   return DEFAULT_BRANCHES.map((name) => tips.get(name)).find(Boolean);
 }
 
-/** Lists the top folder of each worktree of the repository, this one included. */
-export async function worktreeFolders(repo: Repository): Promise<string[]> {
-  const fields = await repo.git.fields(['worktree', 'list', '--porcelain', '-z']);
-  return fields.filter((field) => field.startsWith('worktree ')).map((field) => field.slice('worktree '.length));
-}
-
 /** Lists the names that a folder holds in HEAD, or at the tip of any local or remote-tracking branch. */
 export async function namesAtTips({ git, location, emptyTree }: Repository, folder: string): Promise<string[]> {
   const branches = await git.lines(['rev-parse', '--branches', '--remotes']);

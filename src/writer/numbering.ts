@@ -2,7 +2,8 @@ import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
 import { rootPath } from '../digests/workspace.js';
 import { withLock } from '../files/lock.js';
-import { namesAtTips, worktreeFolders } from '../git/branches.js';
+import { namesAtTips } from '../git/branches.js';
+import { listWorktrees } from '../git/clone-settings.js';
 import type { Repository } from '../git/repository.js';
 import { TASKS_PATH, tasksAround } from '../tasks/paths.js';
 import { type Draft, withDraft } from './draft.js';
@@ -22,9 +23,9 @@ export function withNextId<T>(
 
 async function nextId(repo: Repository, root: string): Promise<string> {
   const prefix = rootPath(repo, root);
-  const [worktrees, names] = await Promise.all([worktreeFolders(repo), namesAtTips(repo, prefix + TASKS_PATH)]);
+  const [worktrees, names] = await Promise.all([listWorktrees(repo), namesAtTips(repo, prefix + TASKS_PATH)]);
   const tasks = [
-    ...[root, ...worktrees.map((top) => join(top, prefix))].flatMap(tasksIn),
+    ...worktrees.flatMap((top) => tasksIn(join(top, prefix))),
     ...names.flatMap((name) => tasksAround(`${TASKS_PATH}/${name}`)),
   ];
   const [highest = 0n] = tasks.map(numberOf).sort((a, b) => Number(b - a));
