@@ -267,3 +267,15 @@ test('renumber mends an ID that is used twice, also in a copied folder', () => {
   expect(repo.check()).toMatchObject({ findings: [], sidecars: [{}, {}, { taskId: 'TASK-003' }] });
   expectRefused(repo, ['renumber', 'TASK-009'], 'not a folder', 2);
 });
+
+test('start says so if the clone has the hooks and this worktree does not', () => {
+  const repo = started();
+  const notices = () => must(repo, 'start', '1').stderr;
+  expect(notices()).toBe('');
+  repo.guard('install');
+  expect(notices()).toBe('');
+  repo.git('config', 'core.hooksPath', '.husky/_');
+  expect(notices()).toMatch(/may not be checked.*Run continuation-guard install/);
+  repo.guard('install');
+  expect(notices()).toBe('');
+});
