@@ -121,7 +121,8 @@ function nextStep({ brief, row }: FullBrief): string {
 
   if (isBroken(row)) return `\`continuation-guard check ${taskId}\` says why.`;
   if (state === 'unknown') return step('start', 'opens a run');
-  if (state === 'completed') {
+  // A merge can leave a completed run with entries that are still open.
+  if (state === 'completed' && blockers.length + decisionsPending.length === 0) {
     return needsVerifying ? step('verify', 'tests the code as it is now') : 'nothing is left to do.';
   }
   if (TERMINAL_STATES.includes(state)) {

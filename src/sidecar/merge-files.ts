@@ -4,6 +4,7 @@ import type { Side, Versions } from './merge-runs.js';
 import type { Identity } from './relations.js';
 import { type Dropped, makeRoom } from './room.js';
 import { serialize } from './serialize.js';
+import { moveTo } from './steps.js';
 import { validateSidecar, validateWherever } from './validate.js';
 
 export type MergedFile =
@@ -23,12 +24,10 @@ export async function mergeSidecars(files: Versions<Buffer>, identity: Identity,
     ),
   );
   const marked = (conflict: string): MergedFile => ({ conflict, bytes: withConflictMarkers(files.ours, files.theirs) });
-  const isValid = async (bytes: Buffer): Promise<boolean> =>
-    (await validateSidecar(bytes, identity)).status === 'valid';
 
   if (!ours || !theirs) {
-    if (favoured && (await isValid(files[favoured])))
-      return { bytes: files[favoured], droppedRuns: 0, droppedNotes: 0 };
+    const kept = favoured && (await keepSide(files[favoured], identity));
+    if (kept) return { bytes: kept, droppedRuns: 0, droppedNotes: 0 };
     return marked(ours || theirs ? `${ours ? 'their' : 'our'} side is not valid` : 'neither side is valid');
   }
 
@@ -38,7 +37,7 @@ export async function mergeSidecars(files: Versions<Buffer>, identity: Identity,
     return { ...dropped, bytes: serialize(record), conflicts };
   };
   const { conflicts, ...result } = settledFor(favoured ?? 'ours');
-  if (!(await isValid(result.bytes))) return marked('the merged record would not be valid');
+  if (!(await isValid(result.bytes, identity))) return marked('the merged record would not be valid');
   if (favoured) return result;
   if (!base && files.base?.length) return marked('the version that both sides started from is not valid');
   if (!conflicts[0]) return result;
@@ -47,4 +46,16 @@ export async function mergeSidecars(files: Versions<Buffer>, identity: Identity,
   const other = settledFor('theirs').bytes;
   if (other.equals(result.bytes)) return marked(conflicts[0]);
   return { conflict: conflicts[0], bytes: withConflictMarkers(result.bytes, other) };
+}
+
+/** Returns one side as a valid sidecar for this folder, to which Git may have moved it, or else undefined. */
+export async function keepSide(bytes: Buffer, identity: Identity): Promise<Buffer | undefined> {
+  if (await isValid(bytes, identity)) return bytes;
+  const { record } = await validateWherever(bytes, identity);
+  const moved = record && serialize(moveTo(record, identity));
+  return moved && (await isValid(moved, identity)) ? moved : undefined;
+}
+
+async function isValid(bytes: Buffer, identity: Identity): Promise<boolean> {
+  return (await validateSidecar(bytes, identity)).status === 'valid';
 }

@@ -2,6 +2,7 @@ import { plural } from '../base/phrases.js';
 import { Refusal, taskCommand } from '../base/refusal.js';
 import type { Continuation } from '../generated/sidecar.js';
 import { afterStart, newAccount } from './budget.js';
+import type { Identity } from './relations.js';
 import { hasEnded, LONGEST_LIST, type PastRun, type Run, runsOf, type ValidationSummary } from './runs.js';
 
 // These are the steps in a run's life. Each takes a record and returns the next one, or throws a `Refusal`.
@@ -92,6 +93,11 @@ export function abandon(record: Continuation, reason: string): Continuation {
 export function recordValidation(record: Continuation, validationSummary: ValidationSummary): Continuation {
   verifiableRun(record);
   return withRun(record, { validationSummary });
+}
+
+/** Makes a record name the task folder that it was moved to. */
+export function moveTo(record: Continuation, { taskId, capsulePath }: Identity): Continuation {
+  return { ...record, task: { ...record.task, taskId, capsulePath } };
 }
 
 export function verifiableRun(record: Continuation): Run {

@@ -9,7 +9,7 @@ import { discover } from '../git/discover.js';
 import { Repository, withRepository } from '../git/repository.js';
 import { IndexTree } from '../git/trees.js';
 import { hasConflictMarkers } from '../sidecar/markers.js';
-import { mergeSidecars } from '../sidecar/merge-files.js';
+import { keepSide, mergeSidecars } from '../sidecar/merge-files.js';
 import type { Side } from '../sidecar/merge-runs.js';
 import { roomNotices } from '../sidecar/room.js';
 import { identityOf, SIDECAR_PATHSPECS, type TaskRef, taskOfSidecar } from '../tasks/paths.js';
@@ -90,9 +90,11 @@ async function resolveOnDisk(
   }
 
   if (!ours || !theirs) {
-    if (!favour) return `One side deleted or moved it, and the other changed it. ${BY_SIDE}`;
-    const kept = { ours, theirs }[favour];
-    if (isEdited(onDisk, [ours, theirs])) return EDITED;
+    if (!favour) return oneSided(ours ? 'ours' : 'theirs');
+    const chosen = { ours, theirs }[favour];
+    const kept = chosen && (await keepSide(chosen, identityOf(task)));
+    if (isEdited(onDisk, [ours, theirs, kept])) return EDITED;
+    if (chosen && !kept) return `The side that you chose is not valid. ${BY_HAND}`;
     if (kept) await draft.replace(file, kept);
     else rmSync(encodePath(file), { force: true });
     return undefined;
@@ -108,6 +110,13 @@ async function resolveOnDisk(
   // A merge driver that crashed leaves our side alone in the file, which `git add` would accept.
   if (!hasConflictMarkers(String(onDisk))) await draft.replace(file, merged.bytes);
   return `It cannot be merged, because ${merged.conflict}. ${favour ? BY_HAND : BY_SIDE}`;
+}
+
+/** One of the flags deletes a record here, so the user is told which. */
+function oneSided(holder: Side): string {
+  const [keep, drop] = holder === 'ours' ? ['--ours', '--theirs'] : ['--theirs', '--ours'];
+  const remedy = `Run the command again with ${keep} to keep it in this folder, or with ${drop} to delete it.`;
+  return `One side wrote to it, and the other deleted it or moved its folder. ${remedy}`;
 }
 
 /** Whether someone has resolved the file already: it has no markers, and is none of the versions that we know. */

@@ -6,6 +6,7 @@ import { readBounded, statOf } from '../files/disk.js';
 import type { Continuation } from '../generated/sidecar.js';
 import { withRepository } from '../git/repository.js';
 import { makeRoom, roomNotices } from '../sidecar/room.js';
+import { moveTo } from '../sidecar/steps.js';
 import { SIDECAR_LIMIT, validateWherever } from '../sidecar/validate.js';
 import { folderName, identityOf, sidecarOf, TASKS_PATH, type TaskRef } from '../tasks/paths.js';
 import { blockedByPolicy, policiesOnDisk } from '../tasks/policy.js';
@@ -36,7 +37,7 @@ export function renumberTask(folder: string, { cwd, onNotice }: WriteOptions = {
       }
 
       const identity = identityOf(renamed);
-      const fitted = makeRoom({ ...record, task: { ...record.task, taskId, capsulePath: identity.capsulePath } });
+      const fitted = makeRoom(moveTo(record, identity));
       const bytes = await checkedBytes(fitted.record, identity);
       // If the process dies between these two steps, running the command again finishes the job.
       await draft.replace(`${root}/${sidecarOf(task)}`, bytes);

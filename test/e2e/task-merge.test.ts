@@ -58,6 +58,20 @@ describe.runIf(POSIX)('the merge driver', () => {
     expect([runIn(repo), unmerged(repo)]).toMatchObject([{ state: 'abandoned', progress: ['ours', 'theirs'] }, '']);
   });
 
+  test('does not stage the markers of a task that both sides renumbered', () => {
+    const repo = useMergeDriver(diverged([['renumber', FOLDER]], [['renumber', FOLDER]]));
+    repo.tryGit('merge', 'other');
+    expect(repo.guard('task', 'merge', '--ours').stderr).toContain('not valid');
+    expect(unmerged(repo)).toContain(sidecarPath('TASK-003-login'));
+  });
+
+  test('does not call a run done if it was completed on one side and blocked on the other', () => {
+    const repo = useMergeDriver(diverged([['block', '1', 'down']], [['finish', '1']], started()));
+    repo.tryGit('merge', 'other');
+    must(repo, 'merge', '--theirs');
+    expect(must(repo, 'brief', '1').stdout).toMatch(/completed.*1\. "down".*Next: .*task start/s);
+  });
+
   test('leaves our side alone when it cannot run', () => {
     const folder = new Folder().write({ base: '', ours: json(record('TASK-001-login')) });
     const before = folder.state();
@@ -113,6 +127,17 @@ describe('task merge, without the driver', () => {
     expect(repo.guard('task', 'merge').code).toBe(1);
     must(repo, 'merge', '--theirs');
     expect(repo.git('ls-files', SIDECAR)).toBe('');
+  });
+
+  test('carries a first run into the folder that the other side renumbered', () => {
+    const repo = Repo.create({ code: 'one\n' });
+    must(repo, 'create', 'Login');
+    repo.commit();
+    conflicted([['renumber', FOLDER]], [['start', '1'], note('theirs')], repo);
+    expect(repo.guard('task', 'merge').stderr).toContain('--theirs to keep it');
+    must(repo, 'merge', '--theirs');
+    expect([repo.check().findings, unmerged(repo)]).toEqual([[], '']);
+    expect(must(repo, 'brief', '2', '--json').json.tasks[0].progress).toEqual(['theirs']);
   });
 
   test('does not overwrite what someone resolved by hand', () => {
