@@ -11,7 +11,7 @@ export type { Checkpoint } from './generated/checkpoint.js';
 export type { Handoff } from './generated/handoff.js';
 export type { Continuation } from './generated/sidecar.js';
 export { branchBriefing } from './report/briefing.js';
-export type { CompareOptions } from './review/compare.js';
+export type { CompareOptions } from './review/compare-local.js';
 export type { ChangeKind, Comparison, MetadataLabel, Standing, TaskChange } from './review/labels.js';
 export type { SetbackName } from './review/updates.js';
 export type { Finding, RuleCode } from './rules/registry.js';

@@ -1,10 +1,10 @@
 import type { CheckResult } from '../check/result.js';
+import type { ReviewSource } from '../review/assessment.js';
 import type { BoundaryResult } from '../review/boundary.js';
 import type { Lineage } from '../review/lineage.js';
-import type { ReviewSource } from '../review/review.js';
 import type { Approval } from './decide/approvals.js';
 import type { Seen, SeenCommit } from './decide/seen.js';
-import type { Target } from './github/target.js';
+import type { RunTarget } from './github/target.js';
 
 // This is the plain data that `collect` hands to `decide`.
 
@@ -15,7 +15,7 @@ export interface Baseline {
 }
 
 /** What the head is compared with, and where that comes from. */
-export interface Baselines {
+export interface BaselineChoice {
   source: ReviewSource;
   baselines: Baseline[];
 }
@@ -25,10 +25,10 @@ export interface Compared extends BoundaryResult {
 }
 
 /** What is known of one pull request, push or commit. */
-export interface TargetFacts extends Baselines {
-  target: Target;
+export interface TargetFacts extends BaselineChoice {
+  target: RunTarget;
   check: CheckResult;
-  /** The comparisons that could be made, by `keyOf`. */
+  /** The comparisons that could be made, by `comparisonKey`. */
   comparisons: ReadonlyMap<string, Compared>;
   /** The first thing that could not be found out. The review state is then unknown. */
   failure: string | undefined;
@@ -38,10 +38,10 @@ export interface Facts {
   /** The target that the run reports on. */
   own: TargetFacts;
   /** The other open pull requests that share a head with it, each with its facts or the reason why there are none. */
-  others: (TargetFacts | { target: Target; failure: string })[];
+  others: (TargetFacts | { target: RunTarget; failure: string })[];
 }
 
-export function keyOf({ reviewed, baseAtReview }: SeenCommit): string {
+export function comparisonKey({ reviewed, baseAtReview }: SeenCommit): string {
   return `${reviewed} ${baseAtReview ?? ''}`;
 }
 

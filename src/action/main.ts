@@ -2,16 +2,15 @@ import { messageOf } from '../base/guard-error.js';
 import { collect } from './collect/collect.js';
 import { approvalsToDismiss, decide, openPullOf, takesStatus } from './decide/decide.js';
 import { Api } from './github/api.js';
-import { eventHead, readTarget } from './github/target.js';
+import { type OpenClone, withClone } from './github/clone.js';
+import { commitsInEvent, eventHead, readTarget } from './github/target.js';
 import { readInputs, readStatusInputs, readToken } from './inputs.js';
 import { Log } from './publish/log.js';
 import { setEmptyOutputs } from './publish/outputs.js';
 import { Publisher } from './publish/publisher.js';
 
 /** A run collects facts from GitHub, decides what they mean, and publishes that. */
-async function run(log: Log): Promise<void> {
-  const token = readToken();
-  const api = new Api(token);
+async function run(api: Api, openClone: OpenClone, log: Log): Promise<void> {
   const { wantsStatus, pullRequest } = readStatusInputs();
   const publisher = new Publisher(api, log, wantsStatus);
   try {
@@ -21,10 +20,10 @@ async function run(log: Log): Promise<void> {
     });
     if (target && takesStatus(target)) publisher.takeOverStatus(target.head);
     const inputs = readInputs();
-    if (!target) return publisher.publishDeletion();
-    if (inputs.comment) publisher.commentOn(openPullOf(target));
+    if (!target) return publisher.reportDeletedRef();
+    if (inputs.comment) publisher.setCommentTarget(openPullOf(target));
 
-    const facts = await collect(api, token, target, inputs);
+    const facts = await collect(api, await openClone(target.head), target, inputs);
     const dismissedIds = await publisher.dismiss(openPullOf(target), approvalsToDismiss(facts, inputs));
     await publisher.publish(decide(facts, inputs, dismissedIds), inputs.tasks);
   } catch (error) {
@@ -33,8 +32,15 @@ async function run(log: Log): Promise<void> {
   }
 }
 
-const log = new Log();
-run(log).catch((error: unknown) => {
-  log.fail(messageOf(error));
-  setEmptyOutputs(messageOf(error));
-});
+async function main(): Promise<void> {
+  const log = new Log();
+  try {
+    const token = readToken();
+    await withClone(token, commitsInEvent(), (openClone) => run(new Api(token), openClone, log));
+  } catch (error) {
+    log.fail(messageOf(error));
+    setEmptyOutputs(messageOf(error));
+  }
+}
+
+void main();

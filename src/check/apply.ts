@@ -20,7 +20,7 @@ export async function applyRules(
 
   const findings: Finding[] = [];
   for (const rule of rules) {
-    if (target.work === 'search' && !rule.checksCopies) continue;
+    if (target.work === 'copy-rules' && !rule.checksCopies) continue;
     const problems = [
       ...((await rule.checkText?.({ source, documents, commit: target.commit })) ?? []),
       ...((record && documents && rule.checkRecord?.({ source, record, documents, ...context })) ?? []),

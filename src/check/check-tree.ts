@@ -5,8 +5,8 @@ import { WorkingTree } from '../git/working-tree.js';
 import { enabledRules, type Finding } from '../rules/registry.js';
 import { hasObstacle } from '../tasks/sidecars.js';
 import { applyPathRules, applyRules } from './apply.js';
-import { validateWhileScanning } from './head-start.js';
 import { load } from './load.js';
+import { validateWhileScanning } from './prevalidate.js';
 import type { CheckResult, SidecarDetails, SidecarState } from './result.js';
 import { type Selection, type SelectOptions, select } from './select.js';
 import { detailsOf, recordStateOf, stateOf } from './state.js';
@@ -20,7 +20,7 @@ export interface CheckTreeOptions extends SelectOptions, ProgressOption {
 
 /** The core of the action, the hooks, the CLI and the library: select the files, load them, and apply the rules. */
 export async function checkTree(tree: GitTree, options: CheckTreeOptions): Promise<CheckResult> {
-  const [selection, sidecars] = await selectWithHeadStart(tree, options);
+  const [selection, sidecars] = await selectAndPrevalidate(tree, options);
   const { catalog, changes } = selection;
   const rules = enabledRules(catalog.config);
 
@@ -37,8 +37,8 @@ export async function checkTree(tree: GitTree, options: CheckTreeOptions): Promi
     for (const loaded of batch) {
       const { sidecar, target } = loaded;
       const { work, isChanged, candidate } = target;
-      if (work !== 'validate') findings.add(await applyRules(rules, loaded, catalog), isChanged);
-      if (work === 'search') continue;
+      if (work !== 'status-only') findings.add(await applyRules(rules, loaded, catalog), isChanged);
+      if (work === 'copy-rules') continue;
       if (!sidecar) {
         skipped.push(candidate.entry.path);
         continue;
@@ -68,7 +68,7 @@ export async function checkTree(tree: GitTree, options: CheckTreeOptions): Promi
 }
 
 /** Selects the files. In a working tree, some unchanged sidecars are found valid meanwhile, and need no loading. */
-async function selectWithHeadStart(tree: GitTree, options: CheckTreeOptions): Promise<[Selection, SidecarState[]]> {
+async function selectAndPrevalidate(tree: GitTree, options: CheckTreeOptions): Promise<[Selection, SidecarState[]]> {
   const selecting = select(tree, options);
   if (!(tree instanceof WorkingTree) || options.audit || options.onlyChanged) return [await selecting, []];
 
@@ -77,7 +77,7 @@ async function selectWithHeadStart(tree: GitTree, options: CheckTreeOptions): Pr
   const done: SidecarState[] = [];
   const targets = selection.targets.filter((target) => {
     const { work, candidate } = target;
-    const state = work === 'validate' ? valid.get(candidate.entry.path) : undefined;
+    const state = work === 'status-only' ? valid.get(candidate.entry.path) : undefined;
     if (!state || hasObstacle(selection.catalog, candidate)) return true;
     done.push(stateOf(target, 'valid', state));
     return false;

@@ -18,7 +18,7 @@ export interface CheckOptions extends ProgressOption {
   staged?: boolean;
   /** Checks this commit instead of the working tree. */
   ref?: string;
-  /** Counts as changed what differs from the merge base with this commit, and reports task numbers that it took. */
+  /** Counts as changed what differs from the merge base with this commit, and reports new task IDs that it already uses. */
   since?: string;
   /** Applies the content rules to every sidecar, not only the changed ones. */
   audit?: boolean;

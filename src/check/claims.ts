@@ -19,7 +19,7 @@ export const UNCHECKED: Claim = { validation: 'unchecked' };
 
 const FOREIGN_DIGEST = 'Another tool recorded the digest. Run continuation-guard task verify.';
 
-/** Holds claims against one tree. Each digest is computed when the first claim needs it, and then kept. */
+/** Checks whether recorded test results match one tree. Each digest is computed when the first claim needs it, and then kept. */
 export class ClaimChecker {
   #code: Promise<string> | undefined;
   /** Tasks come in the order of their paths, so one root's manifest at a time is enough. */

@@ -15,14 +15,14 @@ import {
 import { identityOf, type TaskRef, taskOfSidecar } from '../tasks/paths.js';
 import { type Sidecar, sidecarFrom, whyUnreadable } from '../tasks/sidecars.js';
 import { type Claim, ClaimChecker, UNCHECKED } from './claims.js';
-import type { Selection, Target } from './select.js';
+import type { FileToCheck, Selection } from './select.js';
 
-/** An oversized sidecar is published all the same, so the content rules get this much of it. */
+/** An oversized sidecar still gets pushed, so the content rules get this much of it. */
 const SEARCHED_BYTES = 1 << 20;
 
 /** A target with all that the rules need. */
 export interface Loaded {
-  target: Target;
+  target: FileToCheck;
   /** It is undefined for a file that belongs to some other tool. */
   sidecar: Sidecar | undefined;
   /** The valid ones among the target's previous versions. */
@@ -37,7 +37,7 @@ export interface Loaded {
 export type ClaimsToCheck = 'all' | 'newly-completed' | 'none';
 
 interface Plan {
-  target: Target;
+  target: FileToCheck;
   documents: DocumentFiles | undefined;
   requests: ReadRequest[];
 }
@@ -61,11 +61,11 @@ export async function* load({ tree, catalog, targets }: Selection, claims: Claim
   }
 }
 
-function planFor(catalog: Catalog, target: Target): Plan {
+function planFor(catalog: Catalog, target: FileToCheck): Plan {
   const { candidate, work, previous = [], commit } = target;
   const { entry, role, folder } = candidate;
   if (whyUnreadable(catalog, candidate)) return { target, documents: undefined, requests: [] };
-  if (work === 'validate' || role === 'elsewhere') {
+  if (work === 'status-only' || role === 'elsewhere') {
     return { target, documents: undefined, requests: [{ entry, limit: SIDECAR_LIMIT, isCommitted: !!commit }] };
   }
   const documents = folder && findDocuments(folder, catalog.policies);

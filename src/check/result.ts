@@ -71,7 +71,7 @@ export function fails(result: CheckResult, failOn: FailOn): boolean {
   return failOn === 'any' ? result.findings.some(isError) : failOn === 'changed' && newErrors(result).length > 0;
 }
 
-/** Parts the findings into those to show, and the errors in unchanged files that `changed` only counts. */
+/** Splits the findings into those to show, and the errors in unchanged files that `changed` only counts. */
 export function partitionFindings(result: CheckResult, failOn: FailOn): { shown: Finding[]; old: Finding[] } {
   const isOld = (found: Finding): boolean =>
     failOn === 'changed' && isError(found) && !result.changedPaths.has(found.path);

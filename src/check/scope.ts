@@ -27,7 +27,7 @@ export function scopeOf(repo: Repository, cwd: string | undefined, args: readonl
   const fromTop = (path: string): string => relative(repo.location.top, resolve(here, path)).replaceAll(sep, '/');
   const filters = args.map((argument) =>
     isTaskId(argument.toUpperCase())
-      ? taskFilter(argument, nearestRoot(repo, fromTop('.')))
+      ? taskFilter(argument, nearestRootPrefix(repo, fromTop('.')))
       : pathFilter(argument, fromTop(argument)),
   );
   const prefixes = filters.map(({ prefix }) => prefix);
@@ -42,7 +42,7 @@ export function scopeOf(repo: Repository, cwd: string | undefined, args: readonl
   };
 }
 
-function nearestRoot(repo: Repository, folder: string): string | undefined {
+function nearestRootPrefix(repo: Repository, folder: string): string | undefined {
   return possibleRoots(folder && `${folder}/`).find((root) => statOf(`${repo.location.top}/${root}.wep`));
 }
 

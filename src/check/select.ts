@@ -34,14 +34,11 @@ export interface SelectOptions {
   earlierVersions?: readonly Version[] | undefined;
 }
 
-/** A file to read, and what to do with it. */
-export interface Target {
+/** A file to read, and how much to do with it. */
+export interface FileToCheck {
   candidate: Candidate;
-  /**
-   * `validate` only gives the file its status. `audit` also applies the content rules. `search` applies only the
-   * rules that check copies, to a file that is not itself one of the tree's sidecars.
-   */
-  work: 'validate' | 'audit' | 'search';
+  /** `copy-rules` is for a copy or an earlier version, which gets no status and only the rules that check copies. */
+  work: 'status-only' | 'all-rules' | 'copy-rules';
   isChanged: boolean;
   /** The versions that the change replaces. It is undefined if the change does not touch the file itself. */
   previous?: Entry[] | undefined;
@@ -54,7 +51,7 @@ export interface Selection {
   catalog: Catalog;
   /** The paths that differ from every parent. */
   changes: Change[];
-  targets: Target[];
+  targets: FileToCheck[];
   /** The paths for the rules that need no content. */
   paths: { path: string; isChanged: boolean }[];
   /** The paths of the candidates that the configuration excludes. */
@@ -73,22 +70,27 @@ export async function select(tree: GitTree, options: SelectOptions): Promise<Sel
   const earlierConfigs = await configsBefore(tree, perParent);
   const wasExcluded = (path: string): boolean => earlierConfigs?.every((earlier) => earlier.excludes(path)) ?? false;
   const previousOf = previousVersions(perParent, changes);
-  const sidecars = catalog.candidates.flatMap((candidate): Target | [] => {
+  const sidecars = catalog.candidates.flatMap((candidate): FileToCheck | [] => {
     const { entry, folder } = candidate;
     const isChanged = isAffected(entry.path, folder) || wasExcluded(entry.path);
     if (!isInScope(entry.path) || (onlyChanged && !isChanged)) return [];
-    return { candidate, work: isChanged || audit ? 'audit' : 'validate', isChanged, previous: previousOf(candidate) };
+    return {
+      candidate,
+      work: isChanged || audit ? 'all-rules' : 'status-only',
+      isChanged,
+      previous: previousOf(candidate),
+    };
   });
 
   const changed = new Map(changes.map((change) => [change.path, change]));
   const files = (audit ? layout.entries : changes.flatMap(({ after }) => after ?? [])).filter(({ path }) =>
     isWanted(path),
   );
-  const search = (entry: Entry, commit?: string): Target => {
+  const search = (entry: Entry, commit?: string): FileToCheck => {
     const folder = layout.folders.get(tasksAround(entry.path).at(-1)?.path ?? '');
     return {
       candidate: outOfPlace(entry, folder),
-      work: 'search',
+      work: 'copy-rules',
       isChanged: !!commit || changed.has(entry.path),
       commit,
     };
@@ -157,11 +159,11 @@ function previousVersions(
   };
 }
 
-function notAudited(versions: readonly Version[], targets: readonly Target[]): readonly Version[] {
+function notAudited(versions: readonly Version[], targets: readonly FileToCheck[]): readonly Version[] {
   if (versions.length === 0) return versions;
   const keyOf = ({ id, path }: Entry): string => `${id} ${path}`;
   const audited = new Set(
-    targets.filter(({ work }) => work !== 'validate').map(({ candidate }) => keyOf(candidate.entry)),
+    targets.filter(({ work }) => work !== 'status-only').map(({ candidate }) => keyOf(candidate.entry)),
   );
   return versions.filter(({ entry }) => !audited.has(keyOf(entry)));
 }

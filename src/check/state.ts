@@ -4,7 +4,7 @@ import type { Status } from '../sidecar/validate.js';
 import { type Claim, UNCHECKED } from './claims.js';
 import type { Loaded } from './load.js';
 import type { SidecarDetails, SidecarState } from './result.js';
-import type { Target } from './select.js';
+import type { FileToCheck } from './select.js';
 
 // These functions reduce a loaded sidecar to what the reports show, so that its text need not be kept.
 
@@ -19,7 +19,7 @@ export function recordStateOf(record: Continuation | undefined, bytes: Buffer | 
 }
 
 export function stateOf(
-  { candidate, isChanged }: Target,
+  { candidate, isChanged }: FileToCheck,
   status: Status,
   { executionState, continuationDigest }: RecordState,
   { validation, cause }: Claim = UNCHECKED,

@@ -11,7 +11,7 @@ export function rootPath(repo: Repository, folder: string): string {
   throw new GuardError(`The nearest .wep, in ${folder}, is outside this repository. Run the command in its own.`);
 }
 
-/** Lists the paths that Git sees under a root, parted by whether the policy lets them be read. */
+/** Lists the paths that Git sees under a root, split by whether the policy lets them be read. */
 export async function workspacePaths(
   repo: Repository,
   folder: string,

@@ -24,6 +24,7 @@ export class ScratchClone {
   readonly repo: Repository;
   /** The commits and blobs that have been downloaded. */
   readonly #present = new Set<string>();
+  #lastFetch: Promise<unknown> = Promise.resolve();
 
   private constructor(
     git: Git,
@@ -61,23 +62,34 @@ export class ScratchClone {
     return this.#present.has(commit);
   }
 
-  /** Fetches commits without their history, in one request. Calls must not overlap, as Git locks the shallow list. */
-  async fetchCommits(commits: readonly string[]): Promise<void> {
-    const wanted = [...new Set(commits)].filter((id) => !this.has(id));
-    if (wanted.length === 0) return;
-    const refspecs = wanted.map((id, index) => (index < MOST_REFS_PER_FETCH ? `+${id}:refs/fetched/${id}` : id));
-    await this.#fetch(`Commit ${wanted.slice(0, 4).map(shortId).join(' or ')}`, refspecs);
-    for (const id of wanted) this.#present.add(id);
+  /** Fetches commits without their history, in one request. */
+  fetchCommits(commits: readonly string[]): Promise<void> {
+    return this.#inTurn(async () => {
+      const wanted = [...new Set(commits)].filter((id) => !this.has(id));
+      if (wanted.length === 0) return;
+      const refspecs = wanted.map((id, index) => (index < MOST_REFS_PER_FETCH ? `+${id}:refs/fetched/${id}` : id));
+      await this.#fetch(`Commit ${wanted.slice(0, 4).map(shortId).join(' or ')}`, refspecs);
+      for (const id of wanted) this.#present.add(id);
+    });
   }
 
   /** Fetches an object ID or a full ref name, either of which may be a tag, and returns its commit. */
-  async fetchCommitOf(revision: string): Promise<string> {
-    const ref = `refs/resolved/${this.#present.size}`;
-    const name = revision.startsWith('refs/') ? 'The branch' : `Commit ${shortId(revision)}`;
-    await this.#fetch(name, [`+${revision}:${ref}`]);
-    const commit = await this.repo.commit(ref);
-    this.#present.add(commit);
-    return commit;
+  fetchCommitOf(revision: string): Promise<string> {
+    return this.#inTurn(async () => {
+      const ref = `refs/resolved/${this.#present.size}`;
+      const name = revision.startsWith('refs/') ? 'The branch' : `Commit ${shortId(revision)}`;
+      await this.#fetch(name, [`+${revision}:${ref}`]);
+      const commit = await this.repo.commit(ref);
+      this.#present.add(commit);
+      return commit;
+    });
+  }
+
+  /** Git locks the list of shallow commits, so a fetch of commits must wait for the one before it. */
+  #inTurn<T>(fetch: () => Promise<T>): Promise<T> {
+    const result = this.#lastFetch.then(fetch);
+    this.#lastFetch = result.catch(() => undefined);
+    return result;
   }
 
   #fetch(what: string, refspecs: readonly string[]): Promise<void> {

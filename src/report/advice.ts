@@ -1,7 +1,6 @@
 import { isError } from '../base/finding.js';
 import { plural, series } from '../base/phrases.js';
 import { type CheckResult, type FailOn, partitionFindings } from '../check/result.js';
-import { type Boundary, isChange, isMetadataOnly } from '../review/labels.js';
 import {
   type Assessment,
   outOfDate,
@@ -9,7 +8,8 @@ import {
   reviewersOf,
   setbacksOf,
   type TaskSetback,
-} from '../review/review.js';
+} from '../review/assessment.js';
+import { type Boundary, isChange, isMetadataOnly } from '../review/labels.js';
 import { setbackNames } from '../review/updates.js';
 import { SHORTFALLS } from '../rules/unverified-completion.js';
 import { setbackSentence } from './comparison.js';
@@ -47,7 +47,7 @@ export function adviceOnReview(review: Review, isPullRequest: boolean): Advice {
   if (source === 'previous-push') return done(`Since the previous push, ${whatChanged(boundary)}.`);
   if (source === 'base') return isPullRequest ? beforeApproval(review, boundary) : inMergeGroup(boundary);
 
-  const behind = outOfDate(review);
+  const outdated = outOfDate(review);
   if (chosen.isGuess) return read('Review and approve again: a later push hid which commit was approved.');
   if (boundary.changeKind === 'REWORK') {
     const since = source === 'input' ? 'the reviewed commit' : 'the approval';
@@ -58,8 +58,8 @@ export function adviceOnReview(review: Review, isPullRequest: boolean): Advice {
   if (chosen.dismissed || chosen.state !== 'fresh') {
     return read(`Approve again, with nothing new to read: ${whatChanged(boundary)} since the review.`);
   }
-  if (behind.length > 0) {
-    return read(`Ask ${names(reviewersOf(behind))} to look again; the other approvals still cover this change.`);
+  if (outdated.length > 0) {
+    return read(`Ask ${names(reviewersOf(outdated))} to look again; the other approvals still cover this change.`);
   }
   return done(`No need to review again: ${whatChanged(boundary)} since the review.`);
 }

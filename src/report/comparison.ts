@@ -26,11 +26,11 @@ export function comparisonLines(comparison: Comparison, { locate }: TextStyle = 
   const name = (id: string): string => (/^[0-9a-f]+$/.test(id) ? shortId(id) : id);
   const { reviewed, head, base, filesToReview, tasks, notes } = comparison;
   const changedTasks = tasks.filter(({ executionMetadata }) => isChange(executionMetadata));
-  const setBack = tasks.filter(({ setbacks }) => setbacks.length > 0);
+  const withBadNews = tasks.filter(({ setbacks }) => setbacks.length > 0);
   return [
     headline(comparison),
     ...filesToReview.map((path) => `  ${locate?.(path) ?? path}`),
-    ...setBack.map(({ taskId, setbacks }) => `Setback since the review: ${setbackSentence(taskId, setbacks)}`),
+    ...withBadNews.map(({ taskId, setbacks }) => `Setback since the review: ${setbackSentence(taskId, setbacks)}`),
     '',
     `Compared:            ${name(reviewed)} with ${name(head)}${base ? `, on the base ${shortId(base)}` : ''}`,
     `Workspace status:    ${comparison.status}`,

@@ -1,6 +1,6 @@
 import { isError } from '../base/finding.js';
 import type { CheckResult, FailOn } from '../check/result.js';
-import type { Review } from '../review/review.js';
+import type { Review } from '../review/assessment.js';
 import type { Finding } from '../rules/registry.js';
 
 /** All that the action's summary, annotations and outputs are made from. */

@@ -30,7 +30,7 @@ export interface Classification {
   updates: Map<string, RecordUpdate>;
 }
 
-/** Parts a difference into execution metadata and the rest, and says what became of each task's sidecar. */
+/** Splits a difference into execution metadata and the rest, and says what became of each task's sidecar. */
 export async function classifyChanges(
   difference: Difference,
   isReviewedTask: (task: TaskRef) => boolean,

@@ -101,7 +101,7 @@ async function validOnBothSides(paths: readonly string[], reviewed: CommitTree, 
   return new Set((await validRecords(await loadEarlierCatalog(reviewed, files), validNow)).keys());
 }
 
-/** Anyone can predict the names that Git makes up, so a file of the head's that has one is as new as any other. */
+/** Leaves out the files that Git's merge set aside under a made-up name, unless the head really has such a path. */
 function withoutSetAside(changes: readonly Change[], expected: Merge): Change[] {
   return changes.filter(({ path, after }) => after || !expected.isSetAside(path));
 }

@@ -11,7 +11,7 @@ export interface TaskChange {
   taskId: string;
   /** The path of the task's sidecar. */
   path: string;
-  /** Whether its sidecar can count as execution metadata. */
+  /** Whether the task is part of the reviewed change, so that its sidecar can count as execution metadata. */
   reviewed: boolean;
   executionMetadata: MetadataLabel;
   /** The bad news that the sidecar has brought since the review. It changes none of the labels. */

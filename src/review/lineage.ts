@@ -2,7 +2,7 @@ import { GuardError } from '../base/guard-error.js';
 import { shortId } from '../base/phrases.js';
 import type { History } from '../git/history.js';
 
-export interface Commits {
+export interface CommitsToCompare {
   reviewed: string;
   head: string;
   /** The base branch's present tip. */
@@ -22,7 +22,7 @@ export interface BaseMove {
 }
 
 /** All that a comparison needs to know of history. */
-export interface Lineage extends Commits {
+export interface Lineage extends CommitsToCompare {
   /** Whether the head descends from the reviewed commit. */
   isAncestor: boolean;
   /** The reviewed commit's merge bases. There are none if there is no base, or the head is already in it. */
@@ -31,7 +31,7 @@ export interface Lineage extends Commits {
 }
 
 /** Finds out how the two commits stand to each other and to the base. It throws if no safe comparison is possible. */
-export async function traceLineage(history: History, commits: Commits): Promise<Lineage> {
+export async function traceLineage(history: History, commits: CommitsToCompare): Promise<Lineage> {
   const { reviewed, head, base, baseAtReview } = commits;
   const [isAncestor, forkPoints, headPoints] = await Promise.all([
     reviewed === head || history.isAncestor(reviewed, head),

@@ -33,8 +33,8 @@ export interface RecordSubject {
 }
 
 /**
- * A content rule. Its checks are pure functions, and it has only those that it needs. A message may hold field names,
- * validated enum values and counts, and no other text from the record.
+ * A content rule. Its checks are pure functions, and it has only those that it needs. They run on changed sidecars, or
+ * on all with `--audit`. A message may hold field names, validated enum values and counts, and no other record text.
  */
 export interface Rule<Code extends string = string> {
   /** The name in findings and in the configuration. */

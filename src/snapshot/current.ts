@@ -1,6 +1,6 @@
 import { GuardError } from '../base/guard-error.js';
 import { type Repository, withRepository } from '../git/repository.js';
-import { type CompareOptions, compareWithCommit } from '../review/compare.js';
+import { type CompareOptions, compareWithCommit } from '../review/compare-local.js';
 import type { Comparison } from '../review/labels.js';
 import type { Monitor } from './batches.js';
 

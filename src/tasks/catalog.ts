@@ -11,7 +11,7 @@ import { blockedByPolicy, type Policy, parsePolicy } from './policy.js';
 
 const MOST_SIDECARS = 100_000;
 
-/** The tasks of one tree, with everything but their own bytes that the status of their sidecars depends on. */
+/** A tree's task folders and settings. With a sidecar's own bytes, that is all that its status depends on. */
 export interface Catalog {
   tree: Tree;
   layout: Layout;

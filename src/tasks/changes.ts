@@ -37,9 +37,11 @@ export function affectedBy(
   const paths = new Set(changes.map(({ path }) => path));
   const folders = touchedFolders(changes);
   const policyRoots = new Set(changes.map(({ path }) => rootOf(path, POLICY_PATH)));
-  const movedIds = perParent.map((list) => new Set(foldersAddedOrRemoved(list, layout).map(taskKey)));
+  const addedOrRemovedIds = perParent.map((list) => new Set(foldersAddedOrRemoved(list, layout).map(taskKey)));
   return (path, task) =>
     paths.has(path) ||
     (task !== undefined &&
-      (folders.has(task.path) || policyRoots.has(task.root) || movedIds.every((keys) => keys.has(taskKey(task)))));
+      (folders.has(task.path) ||
+        policyRoots.has(task.root) ||
+        addedOrRemovedIds.every((keys) => keys.has(taskKey(task)))));
 }

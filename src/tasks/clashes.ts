@@ -12,13 +12,13 @@ import { folderName, pathspecsUnder, sidecarOf, taskKey } from './paths.js';
  */
 export async function withClashes(catalog: Catalog, changes: readonly Change[], baseTip: Tree): Promise<Catalog> {
   const { layout, config } = catalog;
-  const moved = foldersAddedOrRemoved(changes, layout);
-  const added = moved.flatMap(({ path }) => layout.folders.get(path) ?? []);
+  const addedOrRemoved = foldersAddedOrRemoved(changes, layout);
+  const added = addedOrRemoved.flatMap(({ path }) => layout.folders.get(path) ?? []);
   if (added.length === 0) return catalog;
 
   const base = new Layout(await baseTip.list(pathspecsUnder(added.map(taskKey))));
   // A folder that the branch removes or renames does not survive the merge.
-  const ownFolders = new Set(moved.map(({ path }) => path));
+  const ownFolders = new Set(addedOrRemoved.map(({ path }) => path));
   const findings = added.flatMap((folder) => {
     const rival = base.foldersOf(folder).find(({ path }) => !ownFolders.has(path));
     if (!rival || ![folder, rival].some(hasSidecar)) return [];

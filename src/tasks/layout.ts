@@ -7,7 +7,7 @@ import {
   rootOf,
   sidecarOf,
   TASKS_PATH,
-  type TaskName,
+  type TaskIdInRoot,
   type TaskRef,
   taskKey,
   tasksAround,
@@ -58,7 +58,7 @@ export class Layout {
   }
 
   /** Lists every folder that has a task's ID. wep needs there to be exactly one. */
-  foldersOf(task: TaskName): readonly TaskFolder[] {
+  foldersOf(task: TaskIdInRoot): readonly TaskFolder[] {
     return this.#byTask.get(taskKey(task)) ?? [];
   }
 

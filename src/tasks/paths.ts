@@ -22,7 +22,7 @@ export const DOCUMENTS: readonly string[] = [
   'review-checklist.md',
 ];
 
-/** These match every path that is ours, and a few more. Git tests each path against each, so three is quicker. */
+/** These match every path that is ours, and a few more. Git is faster with three broad patterns than many exact ones. */
 export const RECORD_PATHSPECS: readonly string[] = ['*.wep*', ':(icase)*continuation*', '*.embraion/state/*'];
 
 /** This matches every file that is named like a sidecar or like a copy of one. */
@@ -40,7 +40,7 @@ export interface TaskRef {
   path: string;
 }
 
-export type TaskName = Pick<TaskRef, 'root' | 'taskId'>;
+export type TaskIdInRoot = Pick<TaskRef, 'root' | 'taskId'>;
 
 const TASK_FOLDER = /(?<=^|\/)\.wep\/tasks\/(TASK-\d+)(?:-[^/]*)?(?=\/|$)/g;
 
@@ -104,7 +104,7 @@ export function localFolderOf(path: string): string | undefined {
 }
 
 /** Returns a key that all folders with one ID in one root share. It is a prefix of each one's path. */
-export function taskKey({ root, taskId }: TaskName): string {
+export function taskKey({ root, taskId }: TaskIdInRoot): string {
   return `${root}${TASKS_PATH}/${taskId}`;
 }
 
@@ -112,7 +112,7 @@ export function folderName(task: TaskRef): string {
   return task.path.slice(task.root.length + TASKS_PATH.length + 1);
 }
 
-/** Returns the root of a path that is `inner` of some root, or lies in it. */
+/** Returns what stands before `inner` in a path. For example, `rootOf('a/.wep/tasks/x', '.wep/tasks')` is `'a/'`. */
 export function rootOf(path: string, inner: string): string | undefined {
   const index = `/${path}/`.lastIndexOf(`/${inner}/`);
   return index < 0 ? undefined : path.slice(0, index);

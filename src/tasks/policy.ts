@@ -21,7 +21,7 @@ export function parsePolicy(entry: Entry, content: Content): Policy {
   if (fault) return { fault };
   const { value, problem } = tryLoad(content, isPolicy);
   if (value) return { patterns: value.blockedReadPatterns };
-  const message = `${problem.message} No sidecar of this root is read until the policy is usable.`;
+  const message = `${problem.message} No sidecar under this .wep is read until the policy is usable.`;
   return { fault: finding('unusable-policy', entry.path, { ...problem, message }) };
 }
 

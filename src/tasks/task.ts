@@ -46,7 +46,9 @@ export function nearestRoot(cwd: string | undefined): string {
   const start = existingFolder(cwd ?? process.cwd());
   const root = nearest(start, (folder) => statOf(join(folder, '.wep')) !== undefined);
   if (root) return root;
-  throw new GuardError(`There is no .wep folder at or above ${start}. Run the command inside a wep project.`);
+  throw new GuardError(
+    `There is no .wep folder at or above ${start}. Go to a folder that has one, or run continuation-guard task create.`,
+  );
 }
 
 /** Lists a root's settings and some of its tasks from the disk, without Git. Paths are relative to the root. */

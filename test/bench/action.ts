@@ -19,10 +19,10 @@ export async function action({ size, repo, paths }) {
     const { path } = task('start', taskId);
     repo.commit();
     const pull = hub.openPull({ headBranch });
-    pull.approve('alice');
+    const before = pull.approve('alice').commit.oid;
     afterApproval(taskId, path);
     repo.commit();
-    return pull.pullPayload();
+    return { ...pull.pullPayload(), before };
   };
   const payloads = {
     plain: pullRequest('plain', (id) => task('note', id, 'Done.')),

@@ -325,27 +325,16 @@ describe('what stops a command gives one line and exit 2', () => {
 
 test('every command has help with an example, and there is a version', () => {
   const folder = new Folder();
-  const commands = [
-    '',
-    'check',
-    'show',
-    'current',
-    'digest',
-    'snapshot create',
-    'snapshot prune',
-    'checkpoint create',
-    'checkpoint resume',
-    'handoff',
-    'install',
-    'uninstall',
-    'hook pre-push',
-  ];
-  for (const command of commands) {
-    expect(folder.guard(...command.split(' ').filter(Boolean), '--help')).toMatchObject({
-      code: 0,
-      stdout: expect.stringContaining(`Example:\n  continuation-guard ${command}`),
-    });
-  }
+  const seen = [];
+  const visit = (words) => {
+    const { code, stdout } = folder.guard(...words, '--help');
+    expect([code, stdout]).toEqual([0, expect.stringContaining(`Example:\n  continuation-guard ${words.join(' ')}`)]);
+    seen.push(words.join(' '));
+    const listed = stdout.split('\nCommands:\n')[1]?.split('\n\n')[0] ?? '';
+    for (const [, name] of listed.matchAll(/^ {2}(?!help)([a-z-]+)/gm)) visit([...words, name]);
+  };
+  visit([]);
+  expect(seen).toEqual(expect.arrayContaining(['check', 'task note', 'snapshot prune', 'hook pre-push']));
   expect(folder.guard('--version').stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
 });
 

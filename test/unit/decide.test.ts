@@ -3,7 +3,7 @@ import { countedApprovals } from '../../src/action/decide/approvals.ts';
 import { chooseBaselines } from '../../src/action/decide/baselines.ts';
 import { approvalsToDismiss, decide } from '../../src/action/decide/decide.ts';
 import { whatWasSeen } from '../../src/action/decide/seen.ts';
-import { keyOf } from '../../src/action/facts.ts';
+import { comparisonKey } from '../../src/action/facts.ts';
 
 const ZERO = '0'.repeat(40);
 const at = (second) => new Date(second * 1000).toISOString();
@@ -121,7 +121,7 @@ describe('the decision', () => {
       seen: { kind: 'known', commits: names.map((reviewed) => ({ reviewed })) },
     }));
     const comparisons = Object.entries(RESULTS).map(([reviewed, { boundary, setbacks = [] }]) => [
-      keyOf({ reviewed }),
+      comparisonKey({ reviewed }),
       { boundary, updates: new Map([['sidecar', { setbacks }]]), lineage: { reviewed } },
     ]);
     return {

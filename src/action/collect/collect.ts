@@ -1,45 +1,42 @@
 import { messageOf } from '../../base/guard-error.js';
 import { checkTree } from '../../check/check-tree.js';
-import { inTemporaryFolder } from '../../files/temporary.js';
+import type { ScratchClone } from '../../git/scratch-clone.js';
 import { CommitTree } from '../../git/trees.js';
 import { type Version, versionsIn } from '../../git/versions.js';
 import { compareCommits } from '../../review/commits.js';
 import { commitsOf } from '../../review/lineage.js';
 import { SIDECAR_PATHSPECS } from '../../tasks/paths.js';
-import { type Compared, type Facts, keyOf, type TargetFacts } from '../facts.js';
+import { type Compared, comparisonKey, type Facts, type TargetFacts } from '../facts.js';
 import type { Api } from '../github/api.js';
-import { createClone } from '../github/clone.js';
 import { RemoteHistory } from '../github/history.js';
-import { readOtherPulls, type Target } from '../github/target.js';
+import { type RunTarget, readOtherPulls } from '../github/target.js';
 import type { Inputs } from '../inputs.js';
-import { commitsOfEvent } from './commit.js';
+import { commitsOfEvent } from './event.js';
 import { prefetchRecords } from './prefetch.js';
 import { commitsOfPull } from './pull.js';
-import { type Commits, FirstFailure, type Session } from './session.js';
+import { FirstFailure, type Session, type TargetCommits } from './session.js';
 
 /** Reads all that `decide` needs, and writes nothing. It throws only if the head cannot be fetched or checked. */
-export function collect(api: Api, token: string, target: Target, inputs: Inputs): Promise<Facts> {
-  return inTemporaryFolder(async (folder) => {
-    const session = { api, history: new RemoteHistory(api), clone: await createClone(folder, token, target.head) };
-    const failure = new FirstFailure(target.kind === 'pull' ? target.pull.failure : undefined);
-    const sharesStatus = target.kind === 'pull' && inputs.reviewStatus !== 'off';
-    const otherPulls = (sharesStatus && (await failure.tolerate(readOtherPulls(api, target.pull)))) || [];
-    const own = await collectTarget(session, target, inputs, failure);
+export async function collect(api: Api, clone: ScratchClone, target: RunTarget, inputs: Inputs): Promise<Facts> {
+  const session = { api, clone, history: new RemoteHistory(api) };
+  const failure = new FirstFailure(target.kind === 'pull' ? target.pull.failure : undefined);
+  const sharesStatus = target.kind === 'pull' && inputs.reviewStatus !== 'off';
+  const otherPulls = (sharesStatus && (await failure.tolerate(readOtherPulls(api, target.pull)))) || [];
+  const own = await collectTarget(session, target, inputs, failure);
 
-    const others: Facts['others'] = [];
-    for (const pull of otherPulls) {
-      const other: Target = { kind: 'pull', pull, head: pull.head };
-      // A `reviewed-ref` speaks only of the run's own pull request.
-      const facts = collectTarget(session, other, { ...inputs, reviewedRef: undefined }, new FirstFailure());
-      others.push(await facts.catch((error: unknown) => ({ target: other, failure: messageOf(error) })));
-    }
-    return { own, others };
-  });
+  const others: Facts['others'] = [];
+  for (const pull of otherPulls) {
+    const other: RunTarget = { kind: 'pull', pull, head: pull.head };
+    // A `reviewed-ref` speaks only of the run's own pull request.
+    const facts = collectTarget(session, other, { ...inputs, reviewedRef: undefined }, new FirstFailure());
+    others.push(await facts.catch((error: unknown) => ({ target: other, failure: messageOf(error) })));
+  }
+  return { own, others };
 }
 
 async function collectTarget(
   session: Session,
-  target: Target,
+  target: RunTarget,
   inputs: Inputs,
   failure: FirstFailure,
 ): Promise<TargetFacts> {
@@ -52,13 +49,14 @@ async function collectTarget(
   const lineages = commits.lineages.filter((lineage) => commitsOf(lineage).every((id) => clone.has(id)));
 
   const tree = new CommitTree(clone.repo, head);
-  const parents = fetched(commits.comparison);
+  const parents = fetched(commits.comparisonCommit);
   const earlierVersions = (await failure.tolerate(versionsInBranch(session, commits))) ?? [];
   // After a failure here, each stage asks again for what it needs.
   await prefetchRecords(tree, [...parents, ...lineages.map(({ reviewed }) => reviewed)], earlierVersions).catch(
     () => {},
   );
   const [baseTip] = fetched(commits.baseTip);
+  // A push has no `defaultBranch` to compare with if it is to the default branch itself.
   const includesOtherWork = target.kind === 'merge-group' || (target.kind === 'push' && !target.defaultBranch);
   const check = await checkTree(tree, {
     parents,
@@ -75,13 +73,13 @@ async function collectTarget(
     const result = await failure.tolerate(
       compareCommits({ tree, catalog: check.catalog, knownValid }, lineage, inputs.tasks),
     );
-    if (result) comparisons.set(keyOf(lineage), { ...result, lineage });
+    if (result) comparisons.set(comparisonKey(lineage), { ...result, lineage });
   }
   return { target: { ...target, head }, source, baselines, check, comparisons, failure: failure.message };
 }
 
 /** Lists the versions of sidecars in a pull request's commits, leaving out any commit that could not be fetched. */
-function versionsInBranch({ clone }: Session, { ownCommits }: Commits): Promise<Version[]> {
+function versionsInBranch({ clone }: Session, { ownCommits }: TargetCommits): Promise<Version[]> {
   const withParents = [...(ownCommits ?? [])]
     .map((ids) => ids.flat())
     .filter((ids) => ids.every((id) => clone.has(id)));

@@ -1,15 +1,15 @@
 import { commitsOf, type Lineage, traceLineage } from '../../review/lineage.js';
-import { type Baselines, commitsSeen, keyOf } from '../facts.js';
-import type { Commits, FirstFailure, Session } from './session.js';
+import { type BaselineChoice, commitsSeen, comparisonKey } from '../facts.js';
+import type { FirstFailure, Session, TargetCommits } from './session.js';
 
 /** Traces the history of each commit that a reviewer may have read. */
 export async function traceBaselines(
   { history }: Session,
-  { baselines }: Baselines,
-  { head, baseTip }: Pick<Commits, 'head' | 'baseTip'>,
+  { baselines }: BaselineChoice,
+  { head, baseTip }: Pick<TargetCommits, 'head' | 'baseTip'>,
   failure: FirstFailure,
 ): Promise<Lineage[]> {
-  const seen = new Map(baselines.flatMap(commitsSeen).map((commit) => [keyOf(commit), commit]));
+  const seen = new Map(baselines.flatMap(commitsSeen).map((commit) => [comparisonKey(commit), commit]));
   const lineages: Lineage[] = [];
   for (const commit of failure.message ? [] : seen.values()) {
     const lineage = await failure.tolerate(traceLineage(history, { ...commit, head, base: baseTip }));
@@ -18,9 +18,13 @@ export async function traceBaselines(
   return lineages;
 }
 
-/** Fetches the commits that the history has turned up. If one is lost, the check can still have its own two. */
-export async function fetchRest({ clone }: Session, commits: Commits, failure: FirstFailure): Promise<void> {
-  const forCheck = [commits.comparison, commits.baseTip].filter((id) => id !== undefined);
+/** Fetches the commits that the history has turned up. If that fails, it fetches only those that the check needs. */
+export async function fetchRemainingCommits(
+  { clone }: Session,
+  commits: TargetCommits,
+  failure: FirstFailure,
+): Promise<void> {
+  const forCheck = [commits.comparisonCommit, commits.baseTip].filter((id) => id !== undefined);
   const ofBranch = [...(commits.ownCommits ?? [])].flat(2);
   await failure.tolerate(clone.fetchCommits([...forCheck, ...commits.lineages.flatMap(commitsOf), ...ofBranch]));
   await failure.tolerate(clone.fetchCommits(forCheck));

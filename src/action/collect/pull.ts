@@ -7,8 +7,8 @@ import { type Activity, NO_ACTIVITY, readActivity } from '../github/activity.js'
 import type { Api } from '../github/api.js';
 import { type Pull, readBranchTip } from '../github/pulls.js';
 import { readTimeline } from '../github/reviews.js';
-import { fetchRest, traceBaselines } from './lineages.js';
-import type { Commits, FirstFailure, Session } from './session.js';
+import { fetchRemainingCommits, traceBaselines } from './lineages.js';
+import type { FirstFailure, Session, TargetCommits } from './session.js';
 
 /** Finds the commits that matter to a pull request, and fetches them. It throws only if the head cannot be fetched. */
 export async function commitsOfPull(
@@ -16,7 +16,7 @@ export async function commitsOfPull(
   pull: Pull,
   reviewedRef: string | undefined,
   failure: FirstFailure,
-): Promise<Commits> {
+): Promise<TargetCommits> {
   const { api, clone, history } = session;
   const { head } = pull;
   const [baseTip, approvals] = await Promise.all([
@@ -24,16 +24,16 @@ export async function commitsOfPull(
     reviewedRef ? [] : failure.tolerate(readTimeline(api, pull.number).then(countedApprovals)),
   ]);
 
-  const readHistory = async (): Promise<Commits> => {
-    const [comparison, ownCommits, approved] = await Promise.all([
+  const readHistory = async (): Promise<TargetCommits> => {
+    const [comparisonCommit, ownCommits, approved] = await Promise.all([
       baseTip && failure.tolerate(history.mergeBase(baseTip, head)),
       baseTip ? failure.tolerate(history.ownCommits(baseTip, head)) : undefined,
       approvals && failure.tolerate(withWhatWasSeen(api, pull, approvals)),
     ]);
-    const fromApprovals = approved ? chooseBaselines(approved, comparison) : NO_BASELINE;
+    const fromApprovals = approved ? chooseBaselines(approved, comparisonCommit) : NO_BASELINE;
     const baselines = reviewedRef ? singleCommit('input', reviewedRef) : fromApprovals;
     const lineages = await traceBaselines(session, baselines, { head, baseTip }, failure);
-    return { ...baselines, head, baseTip, comparison, ownCommits, lineages };
+    return { ...baselines, head, baseTip, comparisonCommit, ownCommits, lineages };
   };
 
   // Git fetches the commits that are already known while the API is asked for the history.
@@ -42,7 +42,7 @@ export async function commitsOfPull(
     readHistory(),
     clone.fetchCommits(known.filter((id) => id !== undefined)).catch(() => clone.fetchCommits([head])),
   ]);
-  await fetchRest(session, commits, failure);
+  await fetchRemainingCommits(session, commits, failure);
   return commits;
 }
 
@@ -50,7 +50,7 @@ export async function commitsOfPull(
 async function baseTipOf({ clone }: Session, { baseTip, baseBranch, failure }: Pull): Promise<string> {
   if (baseTip) return baseTip;
   if (failure && baseBranch) return clone.fetchCommitOf(`refs/heads/${baseBranch}`);
-  throw new GuardError('The base branch is gone. Give the pull request another.');
+  throw new GuardError("The base branch is gone. Change the pull request's base branch.");
 }
 
 /** Reads the activity of the head branch, and of any base that a stack has left, and applies it to each approval. */

@@ -1,7 +1,7 @@
 import { messageOf } from '../../base/guard-error.js';
 import type { ScratchClone } from '../../git/scratch-clone.js';
 import type { Lineage } from '../../review/lineage.js';
-import type { Baselines } from '../facts.js';
+import type { BaselineChoice } from '../facts.js';
 import type { Api } from '../github/api.js';
 import type { OwnCommits, RemoteHistory } from '../github/history.js';
 
@@ -13,10 +13,10 @@ export interface Session {
 }
 
 /** The commits that matter to a target. The clone has the head. What could not be found out is left undefined. */
-export interface Commits extends Baselines {
+export interface TargetCommits extends BaselineChoice {
   head: string;
   /** The commit that tells changed sidecars from the others. */
-  comparison?: string | undefined;
+  comparisonCommit?: string | undefined;
   /** The present tip of a pull request's base. */
   baseTip?: string | undefined;
   ownCommits?: OwnCommits | undefined;

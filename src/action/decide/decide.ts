@@ -1,26 +1,26 @@
 import type { Outcome } from '../../report/outcome.js';
-import { type Assessment, outOfDate, type Review } from '../../review/review.js';
+import { type Assessment, outOfDate, type Review } from '../../review/assessment.js';
 import type { Facts, TargetFacts } from '../facts.js';
-import type { Target } from '../github/target.js';
+import type { RunTarget } from '../github/target.js';
 import type { Inputs } from '../inputs.js';
-import { reviewOf } from './review.js';
-import { type Status, statusOf, unknownStatus, worseOf } from './status.js';
+import { reviewOf } from './assess.js';
+import { type CommitStatus, statusOf, unknownStatus, worseOf } from './status.js';
 
 // Everything in this folder is pure. It holds every rule about approvals, the status and dismissals.
 
 export interface Decision {
   outcome: Omit<Outcome, 'repositoryUrl'>;
   /** The status of each commit, by its ID. */
-  statuses: Map<string, Status>;
+  statuses: Map<string, CommitStatus>;
 }
 
 /** Returns the number of the pull request that a run may write to. A closed one is left alone. */
-export function openPullOf(target: Target): number | undefined {
+export function openPullOf(target: RunTarget): number | undefined {
   return target.kind === 'pull' && target.pull.isOpen ? target.pull.number : undefined;
 }
 
 /** Only an open pull request or a merge group gets a status. */
-export function takesStatus(target: Target): boolean {
+export function takesStatus(target: RunTarget): boolean {
   return target.kind === 'merge-group' || openPullOf(target) !== undefined;
 }
 
@@ -36,7 +36,7 @@ export function decide({ own, others }: Facts, inputs: Inputs, dismissedIds: Rea
   const { target, check } = own;
   const review = reviewOf(own, inputs, dismissedIds);
 
-  const statuses = new Map<string, Status>();
+  const statuses = new Map<string, CommitStatus>();
   if (takesStatus(target)) statuses.set(target.head, statusFor(own, review));
   for (const other of others) {
     const { state, description } =
@@ -50,6 +50,6 @@ export function decide({ own, others }: Facts, inputs: Inputs, dismissedIds: Rea
   return { outcome: { check, review, head: target.head, pullRequest, failOn: inputs.failOn }, statuses };
 }
 
-function statusFor({ check, target }: TargetFacts, review: Review): Status {
+function statusFor({ check, target }: TargetFacts, review: Review): CommitStatus {
   return statusOf(check, review, target.kind === 'merge-group' ? 'merge-group' : 'pull');
 }

@@ -34,7 +34,9 @@ export function whatWasSeen(approval: Approval, evidence: Evidence): Seen {
   const baseAtReview = evidence.baseActivity && tipAt(evidence.baseActivity, time);
   if (wasBaseChanged(approval) || (stackEvents.length > 0 && !baseAtReview)) return { kind: 'void' };
   if (!reviewer)
-    return unknown("An approval's author no longer has an account. Have someone else approve, and dismiss it.");
+    return unknown(
+      "An approval's author no longer has an account. Dismiss that approval, and ask someone else to approve.",
+    );
   if (!commit) return unknown(`GitHub no longer has the commit that ${reviewer} approved. Ask for a new approval.`);
 
   const { updates, isLagging } = evidence.headActivity;
@@ -44,7 +46,7 @@ export function whatWasSeen(approval: Approval, evidence: Evidence): Seen {
   const onOldBase = (reviewed: string): SeenCommit => ({ reviewed, baseAtReview });
   const later = updates.filter((update) => update.time >= time);
   const earlier = updates.find((update) => update.time < time);
-  if (!earlier) return fromSigns(approval, commit, onOldBase);
+  if (!earlier) return guessFromTimeline(approval, commit, onOldBase);
 
   const push = later.find(({ after }) => after === commit.oid);
   if (!push) return { kind: 'known', commits: [onOldBase(commit.oid)] };
@@ -57,7 +59,7 @@ export function whatWasSeen(approval: Approval, evidence: Evidence): Seen {
 }
 
 /** Where the activity is refused or does not reach back to the review, only signs of re-pointing are left to go by. */
-function fromSigns(
+function guessFromTimeline(
   { reviewer, time, laterEvents }: Approval,
   commit: NonNullable<Approval['commit']>,
   asSeen: (commit: string) => SeenCommit,

@@ -46,7 +46,7 @@ export class RemoteHistory implements History {
     return own;
   }
 
-  /** The endpoint names one merge base. Any other is a parent of one of the branch's commits, and behind no other. */
+  /** The endpoint names one merge base. Any other is a parent of a commit of the branch, and no ancestor of one. */
   async mergeBases(base: string, commit: string): Promise<string[]> {
     const [named, own] = await Promise.all([this.mergeBase(base, commit), this.ownCommits(base, commit)]);
     const parents = [...new Set([...own.values()].flat())].filter((id) => !own.has(id));

@@ -9,6 +9,12 @@ export const IDLE_TIMEOUT_MS = Math.ceil(
   1000 * (Number(process.env.CONTINUATION_GUARD_NETWORK_TIMEOUT) || DEFAULT_SECONDS),
 );
 
+/** At the default timeout, the first retry comes after half a second. */
+const FIRST_RETRY_MS = IDLE_TIMEOUT_MS / 120;
+
+/** At the default timeout, a lagging answer is read again after 1 second, and then after 3. */
+const LAG_WAITS_MS = [IDLE_TIMEOUT_MS / 60, IDLE_TIMEOUT_MS / 20];
+
 /** A failure that may not happen again. */
 export class TransientError extends GuardError {
   constructor(
@@ -23,7 +29,7 @@ export class TransientError extends GuardError {
 export function withRetries<T>(call: () => Promise<T>): Promise<T> {
   return pRetry(call, {
     retries: 2,
-    minTimeout: IDLE_TIMEOUT_MS / 120,
+    minTimeout: FIRST_RETRY_MS,
     shouldRetry: async ({ error }) => {
       if (!(error instanceof TransientError) || error.retryAfterMs > IDLE_TIMEOUT_MS) return false;
       await setTimeout(error.retryAfterMs);
@@ -35,9 +41,9 @@ export function withRetries<T>(call: () => Promise<T>): Promise<T> {
 /** GitHub's API can lag behind a push. This reads again while the answer looks old, and then returns the last one. */
 export async function untilFresh<T>(read: () => Promise<T>, isFresh: (answer: T) => boolean): Promise<T> {
   let answer = await read();
-  for (const share of [60, 20]) {
+  for (const wait of LAG_WAITS_MS) {
     if (isFresh(answer)) break;
-    await setTimeout(IDLE_TIMEOUT_MS / share);
+    await setTimeout(wait);
     answer = await read();
   }
   return answer;

@@ -6,7 +6,7 @@ import { untilFresh } from './network.js';
 import { fromRest, type Pull, type RestPull, readOpenPulls, readPull } from './pulls.js';
 
 /** What a run is about. */
-export type Target = { head: string } & (
+export type RunTarget = { head: string } & (
   | { kind: 'pull'; pull: Pull }
   | {
       kind: 'push';
@@ -21,7 +21,7 @@ export type Target = { head: string } & (
 const PULL_EVENTS = ['pull_request', 'pull_request_review', 'pull_request_target'];
 
 /** Returns undefined for a deleted branch, which has nothing to validate. `asked` is the `pull-request` input. */
-export async function readTarget(api: Api, asked: number | undefined): Promise<Target | undefined> {
+export async function readTarget(api: Api, asked: number | undefined): Promise<RunTarget | undefined> {
   const { eventName, payload } = context;
   if (eventName === 'merge_group') {
     const group = payload.merge_group;
@@ -40,6 +40,13 @@ export function eventHead(): string | undefined {
   return typeof head === 'string' && isCommitId(head) ? head : undefined;
 }
 
+/** Lists the commits that a pull request's event names. Most runs need these and few others. */
+export function commitsInEvent(): string[] {
+  const { pull_request: pull, before, review } = context.payload;
+  const named: unknown[] = pull ? [pull.head?.sha, pull.base?.sha, before, review?.commit_id] : [];
+  return named.filter((id): id is string => typeof id === 'string' && isCommitId(id) && !isZeroId(id));
+}
+
 /**
  * Lists the other open pull requests that this run must judge. A status belongs to a commit, so they are those that
  * share the head, and those that shared a head which this pull request has just left.
@@ -49,7 +56,7 @@ export async function readOtherPulls(api: Api, pull: Pull): Promise<Pull[]> {
   return (await readOpenPulls(api)).filter(({ number, head }) => number !== pull.number && heads.includes(head));
 }
 
-function pullTarget(pull: Pull): Target {
+function pullTarget(pull: Pull): RunTarget {
   return { kind: 'pull', pull, head: commitId(pull.head) };
 }
 
@@ -81,7 +88,7 @@ async function pullOfRun(api: Api): Promise<Pull | undefined> {
   return open.find(isOnBranch) ?? open.find(({ head }) => head === run?.head_sha);
 }
 
-function pushTarget(): Target | undefined {
+function pushTarget(): RunTarget | undefined {
   const { payload, ref } = context;
   const [before, head] = [commitId(payload.before), commitId(payload.after)];
   const defaultBranch: string | undefined = payload.repository?.default_branch;

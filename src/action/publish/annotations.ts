@@ -4,8 +4,8 @@ import { adviceOnReview } from '../../report/advice.js';
 import { ONLY_METADATA, setbackSentence } from '../../report/comparison.js';
 import { byUrgency, type Outcome } from '../../report/outcome.js';
 import { findingLine, oldErrorsLine, tallyLine } from '../../report/text.js';
+import { isReviewed, setbacksOf } from '../../review/assessment.js';
 import { isMetadataOnly, unmatchedTasks } from '../../review/labels.js';
-import { isReviewed, setbacksOf } from '../../review/review.js';
 import { TITLES } from '../../rules/registry.js';
 import type { Log } from './log.js';
 

@@ -1,7 +1,7 @@
 import { plural, series } from '../../base/phrases.js';
 import { BASE_MOVES } from '../../report/advice.js';
 import { escaped, printable } from '../../report/printable.js';
-import type { Assessment } from '../../review/review.js';
+import type { Assessment } from '../../review/assessment.js';
 import type { Api } from '../github/api.js';
 import type { Log } from './log.js';
 import { tryWrite } from './writes.js';

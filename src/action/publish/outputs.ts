@@ -5,8 +5,8 @@ import { setOutput } from '@actions/core';
 import { type CheckReport, reportOf } from '../../check/result.js';
 import type { Outcome } from '../../report/outcome.js';
 import { printableJson } from '../../report/printable.js';
+import { type Review, setbacksOf } from '../../review/assessment.js';
 import { isMetadataOnly, labelsOf } from '../../review/labels.js';
-import { type Review, setbacksOf } from '../../review/review.js';
 import { setbackNames } from '../../review/updates.js';
 
 export function setOutputs({ check, review, head }: Outcome): void {

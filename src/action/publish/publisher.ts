@@ -1,6 +1,6 @@
 import { summary as jobSummary } from '@actions/core';
 import { failureSummary, summary } from '../../report/summary/summary.js';
-import type { Assessment } from '../../review/review.js';
+import type { Assessment } from '../../review/assessment.js';
 import type { Decision } from '../decide/decide.js';
 import { unknownStatus } from '../decide/status.js';
 import { type Api, repositoryUrl } from '../github/api.js';
@@ -34,7 +34,7 @@ export class Publisher {
     this.#marking = markPending(this.api, head);
   }
 
-  commentOn(pullRequest: number | undefined): void {
+  setCommentTarget(pullRequest: number | undefined): void {
     this.#commentedPull = pullRequest;
   }
 
@@ -64,7 +64,7 @@ export class Publisher {
     await this.#writeSummary(failureSummary(cause));
   }
 
-  publishDeletion(): void {
+  reportDeletedRef(): void {
     this.log.lines(['The ref was deleted, so there is nothing to validate.']);
     setEmptyOutputs();
   }

@@ -1,5 +1,5 @@
 import { context } from '@actions/github';
-import type { Status } from '../decide/status.js';
+import type { CommitStatus } from '../decide/status.js';
 import { type Api, repositoryUrl } from '../github/api.js';
 import type { Log } from './log.js';
 import { tryWrite } from './writes.js';
@@ -7,7 +7,7 @@ import { tryWrite } from './writes.js';
 const CONTEXT = 'continuation-guard/review';
 const LONGEST_DESCRIPTION = 140;
 
-export async function postStatus(api: Api, log: Log, sha: string, status: Status): Promise<void> {
+export async function postStatus(api: Api, log: Log, sha: string, status: CommitStatus): Promise<void> {
   await tryWrite(log, 'The commit status', 'statuses: write', () => send(api, sha, status));
 }
 
@@ -16,7 +16,7 @@ export async function markPending(api: Api, sha: string): Promise<void> {
   await send(api, sha, { state: 'pending', description: 'Checking the review.' }).catch(() => undefined);
 }
 
-function send(api: Api, sha: string, { state, description }: Status): Promise<unknown> {
+function send(api: Api, sha: string, { state, description }: CommitStatus): Promise<unknown> {
   return api.rest('POST /statuses/{sha}', {
     sha,
     state,

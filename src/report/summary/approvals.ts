@@ -1,5 +1,5 @@
 import { plural } from '../../base/phrases.js';
-import type { Assessment } from '../../review/review.js';
+import type { Assessment } from '../../review/assessment.js';
 import type { Outcome } from '../outcome.js';
 import { code, fitted, LIST, link, type Room, row, SIGNS, section, table } from './html.js';
 import { commitLink, diffUrl } from './links.js';

@@ -1,7 +1,7 @@
 import { shortId } from '../../base/phrases.js';
 import { digestOf } from '../../files/hash.js';
 import { encodePath } from '../../files/path-bytes.js';
-import type { Assessment } from '../../review/review.js';
+import type { Assessment } from '../../review/assessment.js';
 import type { Outcome } from '../outcome.js';
 import { uriPath } from '../uri.js';
 import { code, link } from './html.js';

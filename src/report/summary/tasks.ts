@@ -1,7 +1,7 @@
 import { grouped, plural, tally } from '../../base/phrases.js';
 import type { SidecarState } from '../../check/result.js';
 import type { Validation } from '../../digests/validation.js';
-import { isReviewed, setbacksOf } from '../../review/review.js';
+import { isReviewed, setbacksOf } from '../../review/assessment.js';
 import type { RecordUpdate } from '../../review/updates.js';
 import type { Outcome } from '../outcome.js';
 import { code, fitted, folded, link, prose, type Room, row, SIGNS, table } from './html.js';
@@ -28,11 +28,11 @@ export function tasksTable(outcome: Outcome, room: Room): string | undefined {
   const tasks = check.sidecars.filter(({ changed, taskId, path }) => taskId && (changed || updates?.has(path)));
   if (tasks.length === 0) return undefined;
 
-  const setBack = new Set(setbacksOf(review).map(({ path }) => path));
+  const withBadNews = new Set(setbacksOf(review).map(({ path }) => path));
   const urgency = (task: SidecarState): number =>
     [
       task.status !== 'valid',
-      setBack.has(task.path),
+      withBadNews.has(task.path),
       task.validation === 'failed' || task.validation === 'stale',
       needsOf(outcome, task).length > 0,
       updates?.has(task.path),

@@ -7,7 +7,7 @@ import { identityOf, taskOfSidecar } from '../tasks/paths.js';
 import { blockedByPolicy, policiesOnDisk } from '../tasks/policy.js';
 import { type RecordState, recordStateOf } from './state.js';
 
-/** Git's output is taken in between two turns. */
+/** The loop yields after this many sidecars, so that Git's output can be read. */
 const SIDECARS_PER_TURN = 50;
 
 /**

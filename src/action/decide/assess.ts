@@ -1,7 +1,7 @@
+import { type Assessment, isReviewed, type Review, type TaskSetback } from '../../review/assessment.js';
 import { type Boundary, byEffort } from '../../review/labels.js';
-import { type Assessment, isReviewed, type Review, type TaskSetback } from '../../review/review.js';
 import { setbackNames } from '../../review/updates.js';
-import { type Baseline, type Compared, commitsSeen, keyOf, type TargetFacts } from '../facts.js';
+import { type Baseline, type Compared, commitsSeen, comparisonKey, type TargetFacts } from '../facts.js';
 import type { Inputs } from '../inputs.js';
 
 /** Assesses every approval, and picks the one that the labels come from. `dismissedIds` are those just dismissed. */
@@ -19,9 +19,12 @@ export function reviewOf(
       dismissed: !!approval && (approval.isDismissed || dismissedIds.has(approval.id)),
     };
   });
-  const [doubt] = baselines.flatMap(({ seen }) => (seen.kind === 'unknown' ? seen.cause : []));
+  const [unknownCause] = baselines.flatMap(({ seen }) => (seen.kind === 'unknown' ? seen.cause : []));
   const isIncomplete = all.some(({ state }) => state === 'unknown');
-  const cause = facts.failure ?? doubt ?? (isIncomplete ? 'A comparison could not be made.' : undefined);
+  const cause =
+    facts.failure ??
+    unknownCause ??
+    (isIncomplete ? 'A reviewed commit could not be compared with the head. Run the job again.' : undefined);
   const [best] = all.filter(({ state }) => state !== 'void').sort(leastToReviewFirst);
   // With any comparison in doubt, no label is given.
   const chosen = cause && best ? { ...withoutComparison('unknown', best.commit), dismissed: false } : best;
@@ -31,7 +34,7 @@ export function reviewOf(
 function assess(baseline: Baseline, facts: TargetFacts, acceptsBaseUpdate: boolean): Omit<Assessment, 'dismissed'> {
   const { seen, approval } = baseline;
   const commits = commitsSeen(baseline);
-  const results = commits.flatMap((commit) => facts.comparisons.get(keyOf(commit)) ?? []);
+  const results = commits.flatMap((commit) => facts.comparisons.get(comparisonKey(commit)) ?? []);
   const worst = results.toSorted(leastToReviewFirst).at(-1);
   if (!worst || results.length < commits.length) {
     return withoutComparison(seen.kind === 'void' ? 'void' : 'unknown', commits[0]?.reviewed ?? approval?.commit?.oid);
@@ -39,7 +42,7 @@ function assess(baseline: Baseline, facts: TargetFacts, acceptsBaseUpdate: boole
 
   const isGuess = seen.kind === 'guessed';
   const setbacks = isReviewed(facts.source) ? results.flatMap(setbacksIn) : [];
-  const boundary = withSetbacks(isGuess ? withoutCurrent(worst) : worst.boundary, setbacks);
+  const boundary = withSetbacks(isGuess ? downgradeGuess(worst) : worst.boundary, setbacks);
   const covers = boundary.reviewBoundary === 'CURRENT' || (acceptsBaseUpdate && boundary.changeKind === 'BASE_UPDATE');
   return {
     commit: worst.lineage.reviewed,
@@ -57,7 +60,7 @@ function withoutComparison(state: Assessment['state'], commit: string | undefine
 }
 
 /** A guess gives no `CURRENT`, since the reviewer may have read something older still. */
-function withoutCurrent({ boundary, lineage }: Compared): Boundary {
+function downgradeGuess({ boundary, lineage }: Compared): Boundary {
   const moved = lineage.isAncestor ? 'NEWER_CHANGES' : 'DIVERGED';
   return { ...boundary, status: moved, reviewBoundary: moved };
 }

@@ -1,6 +1,7 @@
 import type { Boundary } from './labels.js';
 import type { RecordUpdate, Setback } from './updates.js';
 
+/** `input` stands for the action's `reviewed-ref`. */
 export type ReviewSource = 'input' | 'approval' | 'dismissed-approval' | 'base' | 'previous-push' | 'none';
 
 export interface TaskSetback extends Setback {
