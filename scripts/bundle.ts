@@ -4,7 +4,8 @@ import { dirname, join, relative, resolve } from 'node:path';
 import ncc from '@vercel/ncc';
 import { generateDtsBundle } from 'dts-bundle-generator';
 import { transform } from 'esbuild';
-import { generate, publishedSchema } from './generate.js';
+// Loading this module also writes src/generated, which the bundles import.
+import { publishedSchema } from './generate.js';
 import { licences } from './licences.js';
 
 type Files = Map<string, Buffer>;
@@ -19,7 +20,6 @@ const BUNDLES = [
 const named = BUNDLES.filter(({ name }) => process.argv.includes(name));
 
 async function build(): Promise<Files> {
-  await generate();
   const files: Files = new Map();
   const add = (path: string, content: string | Buffer): void => void files.set(path, Buffer.from(content));
   for (const { name, entry, esm } of named.length > 0 ? named : BUNDLES) {

@@ -93,7 +93,7 @@ async function writeSchemas(file: string, schemas: Record<string, Schema>): Prom
   write(file, code, (await Promise.all(named.map(([name, schema]) => declare(name, schema)))).join(''));
 }
 
-export async function generate(): Promise<void> {
+async function generate(): Promise<void> {
   for (const [file, schemas] of Object.entries(SCHEMAS)) await writeSchemas(file, schemas);
   // Most sidecars are valid, so the validator that says why one is not is loaded only when needed.
   write(
@@ -111,3 +111,5 @@ export async function generate(): Promise<void> {
   const { RULES } = await import('../src/rules/registry.js');
   await writeSchemas('config', { ConfigFile: configSchema(RULES.map(({ code }) => code)) });
 }
+
+await generate();

@@ -7,6 +7,7 @@ import { CLI, PROJECT } from '../support/process.ts';
 import { sidecarPath } from '../support/records.ts';
 import { Repo } from '../support/repo.ts';
 import { action } from './action.ts';
+import { agentHooks } from './agents.ts';
 import { corpus, folderName, SIZES } from './corpus.ts';
 import { command, ONLY, row } from './measure.ts';
 import { ALL_SIDECARS, ajv, copyAll, emptyNode, sha256sum, sourcemeta } from './peers.ts';
@@ -161,7 +162,7 @@ console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.nod
 console.log('| Ours | Size | Median | Peak memory | Times as fast as |\n|---|---|---|---|---|');
 for (const size of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SIZES)) {
   const subject = await create(size);
-  for (const part of [checks, hooks, action, current, records, worstCases]) await part(subject);
+  for (const part of [checks, agentHooks, hooks, action, current, records, worstCases]) await part(subject);
   subject.repo.write({ '.': null });
   if (size !== 'large') await tasks(size, SEED);
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { isConfigFile } from '../../src/generated/settings.js';
+import { isConfigFile } from '../../src/generated/config.js';
 import { fitsSchema } from '../../src/generated/sidecar-errors.js';
 import { explain } from '../../src/json/explain.ts';
 import { load, tryLoad } from '../../src/json/load.ts';
