@@ -1,1 +1,0 @@
-export const id=970,ids=[970],modules={2970:((m,o,s)=>{s.r(o),s.d(o,{likelyReads:()=>D});var a=s(6442),d=s(2584),l=s(2010),n=s(5074);const M=[n.UI,n.l$,a.tF];function D(O,E){const P=new Set([...(0,l.S9)(E).keys()].flatMap(t=>d.fV.map(_=>`${t}/${_}`)));return[...O,...E.flatMap(({before:t})=>t??[])].filter(({path:t})=>M.some(_=>t.endsWith(_))||P.has(t))}})};
