@@ -1,6 +1,6 @@
 import { messageOf } from '../base/guard-error.js';
-import { collect } from './collect/collect.js';
-import { approvalsToDismiss, decide, openPullOf, takesStatus } from './decide/decide.js';
+import { collect, lateArrivals } from './collect/collect.js';
+import { approvalsToDismiss, decide, hasSuccess, holdFor, openPullOf, takesStatus } from './decide/decide.js';
 import { Api } from './github/api.js';
 import { type OpenClone, withClone } from './github/clone.js';
 import { commitsInEvent, eventHead, readTarget } from './github/target.js';
@@ -25,7 +25,11 @@ async function run(api: Api, openClone: OpenClone, log: Log): Promise<void> {
 
     const facts = await collect(api, await openClone(target.head), target, inputs);
     const dismissedIds = await publisher.dismiss(openPullOf(target), approvalsToDismiss(facts, inputs));
-    await publisher.publish(decide(facts, inputs, dismissedIds), inputs.tasks);
+    const decision = decide(facts, inputs, dismissedIds);
+    await publisher.postStatuses(decision.statuses);
+    // Another pull request's run is not held back by ours, so our success may just have replaced its result.
+    if (wantsStatus && hasSuccess(decision)) await publisher.postStatuses(holdFor(await lateArrivals(api, facts)));
+    await publisher.report(decision.outcome, inputs.tasks);
   } catch (error) {
     await publisher.publishFailure(messageOf(error));
     throw error;

@@ -12,7 +12,7 @@ import {
   findDocuments,
   TASK_DOCUMENT_LIMIT,
 } from '../tasks/documents.js';
-import { identityOf, type TaskRef, taskOfSidecar } from '../tasks/paths.js';
+import { identityOf, type TaskRef, taskKey, taskOfSidecar } from '../tasks/paths.js';
 import { type Sidecar, sidecarFrom, whyUnreadable } from '../tasks/sidecars.js';
 import { type Claim, ClaimChecker, UNCHECKED } from './claims.js';
 import type { FileToCheck, Selection } from './select.js';
@@ -80,9 +80,10 @@ function planFor(catalog: Catalog, target: FileToCheck): Plan {
 async function assemble(catalog: Catalog, { item, contents }: WithContents<Plan>): Promise<Loaded> {
   const { target, documents } = item;
   const sidecar = await sidecarFrom(catalog, target.candidate, contents.get(target.candidate.entry));
-  const previous = target.previous && (await validRecords(target.previous, contents));
+  const valid = target.previous && (await validVersions(target.previous, contents));
   // The repair of an old broken sidecar completes nothing.
-  const isRepair = !!target.previous?.length && previous?.length === 0;
+  const isRepair = !!target.previous?.length && valid?.length === 0;
+  const previous = valid?.filter((version) => isSameTask(version, sidecar)).map(({ record }) => record);
   return {
     target,
     sidecar,
@@ -98,12 +99,25 @@ function isNewlyCompleted(run: Run | null | undefined, previous: readonly Contin
   return !previous.flatMap(runsOf).some(({ runId, state }) => runId === run.runId && state === 'completed');
 }
 
-async function validRecords(
-  versions: readonly Entry[],
-  contents: ReadonlyMap<Entry, Content>,
-): Promise<Continuation[]> {
-  const verdicts = versions.map((entry) =>
-    validateSidecar(contents.get(entry) ?? 'absent', identityOf(taskOfSidecar(entry.path) as TaskRef)),
-  );
-  return (await Promise.all(verdicts)).flatMap(({ record }) => record ?? []);
+interface Version {
+  task: TaskRef;
+  record: Continuation;
+}
+
+async function validVersions(entries: readonly Entry[], contents: ReadonlyMap<Entry, Content>): Promise<Version[]> {
+  const versions: Version[] = [];
+  for (const entry of entries) {
+    const task = taskOfSidecar(entry.path) as TaskRef;
+    const { record } = await validateSidecar(contents.get(entry) ?? 'absent', identityOf(task));
+    if (record) versions.push({ task, record });
+  }
+  return versions;
+}
+
+/** A removed sidecar with another number or root is the same task's only if the two have a run in common. */
+function isSameTask({ task, record }: Version, sidecar: Sidecar | undefined): boolean {
+  const { folder } = sidecar?.candidate ?? {};
+  if (!folder || !sidecar?.record || taskKey(folder) === taskKey(task)) return true;
+  const runIds = runsOf(sidecar.record).map(({ runId }) => runId);
+  return runsOf(record).some(({ runId }) => runIds.includes(runId));
 }

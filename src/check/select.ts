@@ -13,6 +13,7 @@ import {
   isSidecarCopy,
   pathspecsAround,
   RECORD_PATHSPECS,
+  slugOf,
   taskKey,
   taskOfSidecar,
   tasksAround,
@@ -139,7 +140,7 @@ async function configsBefore(tree: GitTree, perParent: readonly Change[][]): Pro
   return (await Promise.all(configs)).map((config) => config ?? DEFAULT_CONFIG);
 }
 
-/** Returns a function that finds the versions which a sidecar replaces, also when its folder got a new slug. */
+/** Returns a function that finds the versions which a sidecar replaces, also under another slug, number or root. */
 function previousVersions(
   perParent: readonly Change[][],
   changes: readonly Change[],
@@ -149,13 +150,16 @@ function previousVersions(
     const replaced = new Map<string, Entry>();
     for (const { path, before, after } of list) {
       const task = before?.kind === 'file' && taskOfSidecar(path);
-      if (task) replaced.set(after ? path : taskKey(task), before);
+      for (const key of task ? (after ? [path] : [taskKey(task), slugOf(task)]) : [])
+        replaced.set(key, before as Entry);
     }
     return replaced;
   });
   return ({ role, entry, folder }) => {
     if (role !== 'sidecar' || !touched.has(entry.path)) return undefined;
-    return replacedInParents.flatMap((replaced) => replaced.get(entry.path) ?? replaced.get(taskKey(folder)) ?? []);
+    return replacedInParents.flatMap(
+      (replaced) => replaced.get(entry.path) ?? replaced.get(taskKey(folder)) ?? replaced.get(slugOf(folder)) ?? [],
+    );
   };
 }
 

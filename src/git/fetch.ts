@@ -23,11 +23,17 @@ export async function fetchBlobs(
     .run(['fetch', ...FETCH_OPTIONS, '--stdin', '--', remote], { input: ids, idleTimeoutMs });
 }
 
-/** Downloads those of the blobs that a user's partial clone lacks. */
-export async function fetchMissingBlobs(git: Git, ids: readonly string[]): Promise<void> {
+/** Keeps the objects that a partial clone lacks, without downloading any. */
+export async function missingObjects(git: Git, ids: readonly string[]): Promise<string[]> {
+  if (ids.length === 0) return [];
   const listing = ['rev-list', '--objects', '--no-object-names', '--missing=allow-any', '--ignore-missing', '--stdin'];
   const present = new Set(await git.lines(listing, { input: ids }));
-  const missing = ids.filter((id) => !present.has(id));
+  return ids.filter((id) => !present.has(id));
+}
+
+/** Downloads those of the blobs that a user's partial clone lacks. */
+export async function fetchMissingBlobs(git: Git, ids: readonly string[]): Promise<void> {
+  const missing = await missingObjects(git, ids);
   if (missing.length === 0) return;
   const [setting = ''] = await git.lines(['config', '--get-regexp', '^remote\\..*\\.promisor$'], { mayFail: true });
   await fetchBlobs(git, /^remote\.(.*)\.promisor/.exec(setting)?.[1] ?? 'origin', missing);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { shortId } from '../base/phrases.js';
 import type { Location } from './discover.js';
-import { FETCH_OPTIONS, fetchBlobs } from './fetch.js';
+import { FETCH_OPTIONS, fetchBlobs, missingObjects } from './fetch.js';
 import { Repository } from './repository.js';
 import { Git } from './runner.js';
 import { initScratch } from './scratch.js';
@@ -18,6 +18,9 @@ export interface Origin {
 
 /** A ref lets a later fetch tell the server which trees are here already. A few are enough for that. */
 const MOST_REFS_PER_FETCH = 16;
+
+/** GitHub itself lists no more commits of a pull request than this. */
+const HISTORY_DEPTH = 250;
 
 /** A bare clone that holds single commits with their trees, and only the blobs that were asked for. */
 export class ScratchClone {
@@ -85,6 +88,14 @@ export class ScratchClone {
     });
   }
 
+  /** Fetches the recent history of a branch and its base, and lists the branch's own commits, oldest first. */
+  fetchOwnCommits(head: string, baseTip: string): Promise<string[]> {
+    return this.#inTurn(async () => {
+      await this.#fetch("The branch's history", [head, baseTip], HISTORY_DEPTH);
+      return this.repo.git.lines(['rev-list', '--reverse', head, `^${baseTip}`, '--']);
+    });
+  }
+
   /** Git locks the list of shallow commits, so a fetch of commits must wait for the one before it. */
   #inTurn<T>(fetch: () => Promise<T>): Promise<T> {
     const result = this.#lastFetch.then(fetch);
@@ -92,17 +103,19 @@ export class ScratchClone {
     return result;
   }
 
-  #fetch(what: string, refspecs: readonly string[]): Promise<void> {
+  #fetch(what: string, refspecs: readonly string[], depth = 1): Promise<void> {
     const options = { input: refspecs, idleTimeoutMs: this.origin.idleTimeoutMs };
     return this.origin.attempt(what, () =>
-      this.repo.git.run(['fetch', ...FETCH_OPTIONS, '--depth=1', '--stdin', 'origin'], options),
+      this.repo.git.run(['fetch', ...FETCH_OPTIONS, `--depth=${depth}`, '--stdin', 'origin'], options),
     );
   }
 
   async #fetchBlobs(git: Git, ids: readonly string[]): Promise<void> {
-    const wanted = ids.filter((id) => !this.has(id));
+    const unknown = ids.filter((id) => !this.has(id));
+    // A view that borrows a merge's objects also has blobs that the server has never seen.
+    const wanted = git === this.repo.git ? unknown : await missingObjects(git, unknown);
     if (wanted.length === 0) return;
-    await this.origin.attempt('The sidecars', () => fetchBlobs(git, 'origin', wanted, this.origin.idleTimeoutMs));
+    await this.origin.attempt('The files', () => fetchBlobs(git, 'origin', wanted, this.origin.idleTimeoutMs));
     for (const id of wanted) this.#present.add(id);
   }
 }

@@ -75,6 +75,12 @@ export function adviceOnClaims({ findings, sidecars }: CheckResult): Advice | un
   return { tone: 'warn', sentence };
 }
 
+export function adviceOnSharedHead(heldBackBy: readonly number[]): Advice | undefined {
+  if (heldBackBy.length === 0) return undefined;
+  const others = series(heldBackBy.map((number) => `#${number}`));
+  return read(`The status also waits for ${others}, because pull requests with the same head share it.`);
+}
+
 export function adviceOnSetbacks(review: Review): Advice | undefined {
   const setbacks = setbacksOf(review);
   if (setbacks.length === 0) return undefined;

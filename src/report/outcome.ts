@@ -11,6 +11,8 @@ export interface Outcome {
   repositoryUrl: string;
   /** There is none for a push or a merge group, which no reviewer reads. */
   pullRequest: number | undefined;
+  /** The other pull requests that have this head, and keep its status from `success`. */
+  heldBackBy: number[];
   failOn: FailOn;
 }
 

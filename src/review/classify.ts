@@ -110,7 +110,9 @@ async function readNewerSide(
 ): Promise<{ valid: Set<string>; updates: Map<string, RecordUpdate> }> {
   const valid = new Set(knownValid);
   const updates = new Map<string, RecordUpdate>();
-  for await (const { candidate, record, source } of readSidecars(to, sidecarsAt(to, knownValid ? differing : tasks))) {
+  // If the valid sidecars are known, only those that differ need reading, for their updates.
+  const toRead = sidecarsAt(to, knownValid ? differing : tasks);
+  for await (const { candidate, record, source } of readSidecars(to, toRead)) {
     const { path } = candidate.entry;
     if (!record || !source) continue;
     valid.add(path);

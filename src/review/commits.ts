@@ -1,5 +1,5 @@
 import type { Change } from '../files/tree.js';
-import { type Merge, Merger } from '../git/merge.js';
+import { type Merge, Merger, type Sides } from '../git/merge.js';
 import { CommitTree } from '../git/trees.js';
 import { type Catalog, loadCatalog } from '../tasks/catalog.js';
 import { commonChanges, touchedFolders } from '../tasks/changes.js';
@@ -60,16 +60,14 @@ async function onNewerBase(
   head: Head,
   move: BaseMove,
 ): Promise<MergedDifference> {
-  const merge = await merger.merge({ ancestor: move.from, ours: reviewed.id, theirs: move.to });
-  const settled = await validOnBothSides(merge.conflicts.filter(taskOfSidecar), reviewed, head.catalog);
-  const expected = await merger.withFilesFrom(merge.tree, reviewed.id, settled);
-  const changes = await new CommitTree(merger.repo, head.tree.id).changesFrom(expected.id);
+  const expected = await expectedTree(merger, reviewed, head, { ancestor: move.from, theirs: move.to });
+  const changes = await new CommitTree(merger.repo, head.tree.id).changesFrom(expected.tree.id);
   return {
-    from: expected,
+    from: expected.tree,
     to: head.catalog,
     knownValid: head.knownValid,
-    changes: withoutSetAside(changes, merge),
-    conflicts: merge.conflicts.filter((path) => !settled.has(path)),
+    changes: withoutSetAside(changes, expected),
+    conflicts: expected.conflicts,
     isForward: true,
   };
 }
@@ -82,7 +80,7 @@ async function onBaseTip(
   move: BaseMove,
   tip: string,
 ): Promise<MergedDifference> {
-  const expected = await merger.merge({ ancestor: move.from, ours: reviewed.id, theirs: tip });
+  const expected = await expectedTree(merger, reviewed, head, { ancestor: move.from, theirs: tip });
   const actual = await merger.merge({ ancestor: move.to, ours: head.tree.id, theirs: tip });
   return {
     from: expected.tree,
@@ -93,7 +91,22 @@ async function onBaseTip(
   };
 }
 
-/** A conflict in a sidecar needs no reader if the file is valid both as it was reviewed and at the head. */
+/**
+ * Merges the reviewed change onto another commit. A conflict in a sidecar needs no reader if the file is valid both as
+ * it was reviewed and at the head, so the result takes the reviewed version.
+ */
+async function expectedTree(
+  merger: Merger,
+  reviewed: CommitTree,
+  head: Head,
+  sides: Omit<Sides, 'ours'>,
+): Promise<Merge> {
+  const merge = await merger.merge({ ...sides, ours: reviewed.id });
+  const settled = await validOnBothSides(merge.conflicts.filter(taskOfSidecar), reviewed, head.catalog);
+  const tree = await merger.withFilesFrom(merge.tree, reviewed.id, settled);
+  return { ...merge, tree, conflicts: merge.conflicts.filter((path) => !settled.has(path)) };
+}
+
 async function validOnBothSides(paths: readonly string[], reviewed: CommitTree, head: Catalog): Promise<Set<string>> {
   const validNow = new Set((await validRecords(head, new Set(paths))).keys());
   if (validNow.size === 0) return validNow;

@@ -9,7 +9,7 @@ import { withClashes } from '../tasks/clashes.js';
 import { RECORD_PATHSPECS, requireTaskId } from '../tasks/paths.js';
 import { blockedByPolicy, policiesOnDisk } from '../tasks/policy.js';
 import { compareCommits } from './commits.js';
-import { type Boundary, type Comparison, unmatchedTasks, WORKING_TREE } from './labels.js';
+import { type Comparison, unmatchedTasks, WORKING_TREE } from './labels.js';
 import { type Lineage, traceLineage } from './lineage.js';
 
 export interface CompareOptions {
@@ -37,17 +37,21 @@ export async function compareWithCommit(repo: Repository, options: CompareOption
   if (isWorkingTree && base && (await repo.pendingParents()).length > 1) {
     throw new GuardError('A merge is under way, so the merge base is not settled. Commit it or abort it first.');
   }
-  const lineage = await traceLineage(new LocalHistory(repo), { reviewed, head, base });
 
-  const compare = async ({ tree, unstaged }: StagedCopy): Promise<Boundary> =>
-    (await compareCommits({ tree, unstaged, catalog: await catalogOf(tree, lineage) }, lineage, taskIds)).boundary;
+  const compare = async ({ tree, unstaged }: Pick<StagedCopy, 'tree' | 'unstaged'>): Promise<Comparison> => {
+    const hasUncommittedWork = isWorkingTree && !!base && (await tree.changesFrom(head)).length > 0;
+    const lineage = await traceLineage(new LocalHistory(repo), { reviewed, head, base, hasUncommittedWork });
+    const { boundary } = await compareCommits(
+      { tree, unstaged, catalog: await catalogOf(tree, lineage) },
+      lineage,
+      taskIds,
+    );
+    const notes = notesOn(lineage, unmatchedTasks(boundary, taskIds));
+    return { reviewed, head: isWorkingTree ? WORKING_TREE : head, base: base ?? null, ...boundary, notes };
+  };
+  if (!isWorkingTree) return compare({ tree: new CommitTree(repo, head), unstaged: [] });
   const policies = policiesOnDisk(repo.location.top);
-  const boundary = isWorkingTree
-    ? await withStagedCopy(repo, (path) => !blockedByPolicy(policies, path), compare)
-    : await compare({ tree: new CommitTree(repo, head), unstaged: [] });
-
-  const notes = notesOn(lineage, unmatchedTasks(boundary, taskIds));
-  return { reviewed, head: isWorkingTree ? WORKING_TREE : head, base: base ?? null, ...boundary, notes };
+  return withStagedCopy(repo, (path) => !blockedByPolicy(policies, path), compare);
 }
 
 /** A task whose number the base has taken is not valid here, as it is not in the action. */

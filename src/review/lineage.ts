@@ -9,6 +9,8 @@ export interface CommitsToCompare {
   base: string | undefined;
   /** The base's tip at the time of the review, if the pull request has since been restacked or retargeted. */
   baseAtReview?: string | undefined;
+  /** Whether what is compared is work on top of `head`. That is never in the base, even if `head` is. */
+  hasUncommittedWork?: boolean;
 }
 
 /** How the merge base has changed since the review. */
@@ -38,7 +40,8 @@ export async function traceLineage(history: History, commits: CommitsToCompare):
     base ? history.mergeBases(baseAtReview ?? base, reviewed) : [],
     base ? history.mergeBases(base, head) : ([] as string[]),
   ]);
-  if (!base || headPoints.includes(head)) return { ...commits, isAncestor, forkPoints: [] };
+  const isInBase = headPoints.includes(head) && !commits.hasUncommittedWork;
+  if (!base || isInBase) return { ...commits, isAncestor, forkPoints: [] };
 
   const [from, to] = [forkPoints[0], headPoints[0]];
   if (!from || !to) {

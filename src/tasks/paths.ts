@@ -112,6 +112,11 @@ export function folderName(task: TaskRef): string {
   return task.path.slice(task.root.length + TASKS_PATH.length + 1);
 }
 
+/** Returns what follows the ID in a task folder's name. It stays the same when the task is renumbered. */
+export function slugOf(task: TaskRef): string {
+  return folderName(task).slice(task.taskId.length);
+}
+
 /** Returns what stands before `inner` in a path. For example, `rootOf('a/.wep/tasks/x', '.wep/tasks')` is `'a/'`. */
 export function rootOf(path: string, inner: string): string | undefined {
   const index = `/${path}/`.lastIndexOf(`/${inner}/`);

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { PUBLIC_FORK, reply } from '../support/github/server.ts';
-import { approved, feature, hosted, lines, update } from '../support/pull.ts';
+import { approved, feature, hosted, lines, TASK, update } from '../support/pull.ts';
+import { sidecar } from '../support/records.ts';
 
 const STATUS = { 'review-status': 'current' };
 const BASE_UPDATE = { 'review-status': 'base-update' };
@@ -199,6 +200,28 @@ describe('a stacked pull request', () => {
     repo.git('rebase', '--quiet', '--onto', 'feature', 'HEAD^');
     approval.commit = { oid: repo.head };
     hub.forcePushed(before);
+    expect([(await hub.run(BASE_UPDATE)).outputs['change-kind'], hub.status.state]).toEqual(['BASE_UPDATE', 'success']);
+  });
+
+  test("is UNKNOWN, and is not dismissed, while the old base's activity lags", async () => {
+    const pull = await stack();
+    landParent(pull, '--squash');
+    pull.hub.activity.entries.pop();
+    await pull.hub.run({ ...BASE_UPDATE, 'dismiss-stale': true }, IMPATIENT);
+    expect([pull.hub.status.state, pull.approval.state]).toEqual(['error', 'APPROVED']);
+  });
+
+  test.each([
+    ['conflicts', { consumed: 3 }],
+    ['merges into a version that only the action has seen', { progress: ['parent'] }],
+  ])("keeps its approval when its parent's update of their sidecar %s", async (_name, fields) => {
+    const { repo, hub } = await stack();
+    repo.commit(update());
+    hub.approve('alice');
+    repo.commitOn('feature', sidecar(TASK, fields));
+    landParent({ repo, hub }, '--squash');
+    repo.git('reset', '--soft', 'main');
+    repo.commit();
     expect([(await hub.run(BASE_UPDATE)).outputs['change-kind'], hub.status.state]).toEqual(['BASE_UPDATE', 'success']);
   });
 

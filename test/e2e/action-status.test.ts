@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { execute } from '../support/github/graphql.ts';
 import { reply } from '../support/github/server.ts';
 import { approved, feature, hosted, OTHER, SIDECAR, TASK, update } from '../support/pull.ts';
 import { execution, FAKE_TOKEN, sidecar, sidecarPath } from '../support/records.ts';
@@ -101,7 +102,8 @@ describe('pull requests that share a head', () => {
 
   test('get the worse result, whichever of them the run is for', async () => {
     const { hub, twin } = await twins();
-    expect((await hub.run(STATUS)).outputs['review-boundary']).toBe('CURRENT');
+    const run = await hub.run(STATUS);
+    expect([run.outputs['review-boundary'], run.summary]).toEqual(['CURRENT', expect.stringMatching(/^<h3>👀 .*#8/)]);
     expect(hub.status).toMatchObject({
       state: 'pending',
       description: expect.stringMatching(/^#8: Nobody has approved/),
@@ -157,6 +159,15 @@ describe("a credential in one of the pull request's earlier commits", () => {
     expect(run.log + run.summary + JSON.stringify(run.report)).not.toContain(FAKE_TOKEN.slice(4));
   });
 
+  test('is found through Git when the API is down', async () => {
+    const { repo, hub } = await hosted();
+    repo.commit(sidecar(TASK, { progress: [FAKE_TOKEN] }));
+    repo.commit(update());
+    hub.fault = ({ path }, response) => path.startsWith('/api/') && !reply(response, 502, { message: 'Bad gateway' });
+    const run = await hub.run({}, { env: { CONTINUATION_GUARD_NETWORK_TIMEOUT: '6' } });
+    expect([run.code, run.report.findings.map(({ code }) => code)]).toEqual([1, ['secret']]);
+  });
+
   test("is found in a merge commit, and the base's own are not blamed on the branch", async () => {
     const { repo, hub } = await hosted();
     repo.commitOn('main', sidecar(OTHER, { progress: [FAKE_TOKEN] }));
@@ -173,4 +184,64 @@ test('with `fail-on: changed`, old errors get no annotation and no headline, onl
   const run = await hub.run({ 'fail-on': 'changed' });
   expect([run.code, run.outputs.valid, run.annotations.map(({ level }) => level)]).toEqual([0, 'false', ['notice']]);
   expect(run.summary).toMatch(/^<h3>✅.*<details><summary>4 older errors in 1 file that this change did not touch\.</s);
+});
+
+describe('an API that lags behind the event', () => {
+  const IMPATIENT = { CONTINUATION_GUARD_NETWORK_TIMEOUT: '6' };
+
+  test.each(['octo/project', 'private/project'])('does not hide a push to %s', async (headRepository) => {
+    const { repo, hub, reviewed } = await approved();
+    Object.assign(hub, { headRepository, staleHead: reviewed });
+    const head = repo.commit({ 'unread.txt': '' });
+    const run = await hub.run(STATUS, { payload: { ...hub.pullPayload(), before: reviewed }, env: IMPATIENT });
+    expect([run.report.head, run.outputs['change-kind'], hub.status.state]).toEqual([head, 'REWORK', 'pending']);
+  });
+
+  test.each([
+    [
+      'a dismissal',
+      ({ fullDatabaseId }) => ({ action: 'dismissed', review: { id: Number(fullDatabaseId) } }),
+      (hub, approval) => hub.dismiss(approval),
+    ],
+    [
+      'a change of base',
+      () => ({ action: 'edited', changes: { base: {} } }),
+      (hub) => hub.event('BaseRefChangedEvent'),
+    ],
+  ])('does not hide %s', async (_name, fieldsOf, catchUp) => {
+    const { hub, approval } = await approved();
+    const options = { payload: { ...hub.pullPayload(), ...fieldsOf(approval) }, env: IMPATIENT };
+    await hub.run(STATUS, options);
+    expect(hub.status.state).toBe('error');
+    catchUp(hub, approval);
+    await hub.run(STATUS, options);
+    expect(hub.status.state).toBe('pending');
+  });
+});
+
+test('a pull request that is opened on the same head during a run takes its success back', async () => {
+  const { hub } = await approved();
+  hub.fault = ({ body }) => void (body.includes('"state":"success"') && hub.openPull());
+  await hub.run(STATUS);
+  expect(hub.status).toMatchObject({ state: 'pending', description: expect.stringContaining('#8') });
+});
+
+test('bad news that cannot be posted fails the step', async () => {
+  const { hub } = await hosted();
+  hub.fault = ({ path }, response) => path.includes('/statuses/') && !reply(response, 502, { message: 'Bad gateway' });
+  const { code, log } = await hub.run(STATUS, { env: { CONTINUATION_GUARD_NETWORK_TIMEOUT: '6' } });
+  expect([code, log.includes('do not rely on an earlier one')]).toEqual([1, true]);
+});
+
+test("GraphQL's refusal to show another pull request's private fork does no harm", async () => {
+  const { hub } = await approved();
+  hub.fault = async ({ body }, response) => {
+    if (!body.includes('pullRequests(')) return false;
+    const errors = [
+      { type: 'FORBIDDEN', message: 'No.', path: ['repository', 'pullRequests', 'nodes', 0, 'headRepository'] },
+    ];
+    return !reply(response, 200, { ...(await execute(hub, JSON.parse(body))), errors });
+  };
+  await hub.run(STATUS);
+  expect(hub.status.state).toBe('success');
 });

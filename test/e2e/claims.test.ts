@@ -180,3 +180,18 @@ test('the summary says what became of a task, and links each blocker and decisio
   expect(linked).toEqual(['"PRIVATE!"', '"PRIVATE?"']);
   expect(summary.replace(/<details>.*/s, '')).not.toMatch(/PRIVATE|ADVANCED|CURRENT/);
 });
+
+test('nor is a task that was finished earlier reported when it is renumbered, or merged into a pushed branch', async () => {
+  const { repo, task } = await finished();
+  repo.commit();
+  repo.commit({ 'app.txt': 'later\n' });
+  expect(repo.guard('task', 'renumber', task.folder).code).toBe(0);
+  expect(codes(repo.check())).toEqual([]);
+
+  repo.commit();
+  const before = repo.branch('other', 'main').commit({ 'other.txt': '' });
+  repo.git('branch', '--force', 'main', 'feature');
+  repo.git('merge', '--quiet', '--no-edit', 'main');
+  const payload = { ref: 'refs/heads/other', before, after: repo.head, repository: { default_branch: 'main' } };
+  expect((await (await hosted(repo)).hub.run({}, { event: 'push', payload })).report.findings).toEqual([]);
+});

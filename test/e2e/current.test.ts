@@ -194,3 +194,11 @@ test('the notes say when the base moved backward, and when --task matches nothin
   expect(stdout).toMatch(/an older commit of the base.*\nNo task has the ID TASK-1\./);
   expect(stdout).not.toContain('newer');
 });
+
+test('uncommitted work on top of the base is not taken to be in the base', () => {
+  const repo = feature();
+  const reviewed = repo.head;
+  repo.commitOn('main', { 'fix.txt': 'fix\n' });
+  repo.git('reset', '--soft', 'main');
+  expect(current(repo, reviewed, '--base', 'main')).toMatchObject({ changeKind: 'REWORK', filesToReview: ['fix.txt'] });
+});

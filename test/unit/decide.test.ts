@@ -91,7 +91,7 @@ describe('what a reviewer saw', () => {
       'on a base whose list lags',
       'A',
       { events: [restack], baseActivity: { updates: [push(ZERO, 'P', 1)], isLagging: true } },
-      'void',
+      'unknown',
     ],
   ])('a commit that is %s', (_name, oid, evidence, expected) => expect(seen(oid, evidence)).toBe(expected));
 });

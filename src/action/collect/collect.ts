@@ -9,6 +9,7 @@ import { SIDECAR_PATHSPECS } from '../../tasks/paths.js';
 import { type Compared, comparisonKey, type Facts, type TargetFacts } from '../facts.js';
 import type { Api } from '../github/api.js';
 import { RemoteHistory } from '../github/history.js';
+import type { Pull } from '../github/pulls.js';
 import { type RunTarget, readOtherPulls } from '../github/target.js';
 import type { Inputs } from '../inputs.js';
 import { commitsOfEvent } from './event.js';
@@ -34,6 +35,15 @@ export async function collect(api: Api, clone: ScratchClone, target: RunTarget, 
   return { own, others };
 }
 
+/** Lists the pull requests that have come to share the head since the facts were collected. */
+export async function lateArrivals(api: Api, { own, others }: Facts): Promise<Pull[]> {
+  if (own.target.kind !== 'pull') return [];
+  const judged = others.map(({ target }) => target.kind === 'pull' && `${target.pull.number} ${target.head}`);
+  return (await readOtherPulls(api, own.target.pull)).filter(
+    ({ number, head }) => !judged.includes(`${number} ${head}`),
+  );
+}
+
 async function collectTarget(
   session: Session,
   target: RunTarget,
@@ -49,15 +59,14 @@ async function collectTarget(
   const lineages = commits.lineages.filter((lineage) => commitsOf(lineage).every((id) => clone.has(id)));
 
   const tree = new CommitTree(clone.repo, head);
-  const parents = fetched(commits.comparisonCommit);
+  const parents = fetched(commits.comparisonCommit, commits.mergedIn);
   const earlierVersions = (await failure.tolerate(versionsInBranch(session, commits))) ?? [];
   // After a failure here, each stage asks again for what it needs.
   await prefetchRecords(tree, [...parents, ...lineages.map(({ reviewed }) => reviewed)], earlierVersions).catch(
     () => {},
   );
   const [baseTip] = fetched(commits.baseTip);
-  // A push has no `defaultBranch` to compare with if it is to the default branch itself.
-  const includesOtherWork = target.kind === 'merge-group' || (target.kind === 'push' && !target.defaultBranch);
+  const includesOtherWork = target.kind === 'merge-group' || (target.kind === 'push' && target.isToDefaultBranch);
   const check = await checkTree(tree, {
     parents,
     baseTip,
@@ -78,11 +87,12 @@ async function collectTarget(
   return { target: { ...target, head }, source, baselines, check, comparisons, failure: failure.message };
 }
 
-/** Lists the versions of sidecars in a pull request's commits, leaving out any commit that could not be fetched. */
-function versionsInBranch({ clone }: Session, { ownCommits }: TargetCommits): Promise<Version[]> {
-  const withParents = [...(ownCommits ?? [])]
-    .map((ids) => ids.flat())
-    .filter((ids) => ids.every((id) => clone.has(id)));
-  const lines = withParents.map((ids) => ids.join(' '));
-  return versionsIn(clone.repo, lines, SIDECAR_PATHSPECS);
+/** Lists the versions of sidecars in a pull request's commits. */
+async function versionsInBranch({ clone }: Session, { head, baseTip, ownCommits }: TargetCommits): Promise<Version[]> {
+  if (!baseTip) return [];
+  const withParents = Array.from(ownCommits ?? [], (ids) => ids.flat());
+  const areFetched = ownCommits && withParents.flat().every((id) => clone.has(id));
+  // The search for credentials must not depend on the API, so Git lists the commits if the API could not.
+  const commits = areFetched ? withParents.map((ids) => ids.join(' ')) : await clone.fetchOwnCommits(head, baseTip);
+  return versionsIn(clone.repo, commits, SIDECAR_PATHSPECS);
 }

@@ -11,7 +11,9 @@ export async function traceBaselines(
 ): Promise<Lineage[]> {
   const seen = new Map(baselines.flatMap(commitsSeen).map((commit) => [comparisonKey(commit), commit]));
   const lineages: Lineage[] = [];
-  for (const commit of failure.message ? [] : seen.values()) {
+  // After a failure no label is given, so there is nothing to trace.
+  if (failure.message) return lineages;
+  for (const commit of seen.values()) {
     const lineage = await failure.tolerate(traceLineage(history, { ...commit, head, base: baseTip }));
     if (lineage) lineages.push(lineage);
   }
@@ -24,7 +26,7 @@ export async function fetchRemainingCommits(
   commits: TargetCommits,
   failure: FirstFailure,
 ): Promise<void> {
-  const forCheck = [commits.comparisonCommit, commits.baseTip].filter((id) => id !== undefined);
+  const forCheck = [commits.comparisonCommit, commits.mergedIn, commits.baseTip].filter((id) => id !== undefined);
   const ofBranch = [...(commits.ownCommits ?? [])].flat(2);
   await failure.tolerate(clone.fetchCommits([...forCheck, ...commits.lineages.flatMap(commitsOf), ...ofBranch]));
   await failure.tolerate(clone.fetchCommits(forCheck));

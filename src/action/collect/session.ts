@@ -17,6 +17,8 @@ export interface TargetCommits extends BaselineChoice {
   head: string;
   /** The commit that tells changed sidecars from the others. */
   comparisonCommit?: string | undefined;
+  /** For a push, the commit of the default branch that the head has taken in. Its work is not the push's own. */
+  mergedIn?: string | undefined;
   /** The present tip of a pull request's base. */
   baseTip?: string | undefined;
   ownCommits?: OwnCommits | undefined;

@@ -1,6 +1,7 @@
 import type { Outcome } from '../../report/outcome.js';
 import { type Assessment, outOfDate, type Review } from '../../review/assessment.js';
 import type { Facts, TargetFacts } from '../facts.js';
+import type { Pull } from '../github/pulls.js';
 import type { RunTarget } from '../github/target.js';
 import type { Inputs } from '../inputs.js';
 import { reviewOf } from './assess.js';
@@ -38,16 +39,32 @@ export function decide({ own, others }: Facts, inputs: Inputs, dismissedIds: Rea
 
   const statuses = new Map<string, CommitStatus>();
   if (takesStatus(target)) statuses.set(target.head, statusFor(own, review));
+  const heldBackBy: number[] = [];
   for (const other of others) {
     const { state, description } =
       'check' in other ? statusFor(other, reviewOf(other, inputs)) : unknownStatus(other.failure);
     const sharing = statuses.get(other.target.head);
-    const status = { state, description: `#${openPullOf(other.target)}: ${description}` };
+    const number = openPullOf(other.target) as number;
+    const status = { state, description: `#${number}: ${description}` };
+    if (other.target.head === target.head && state !== 'success') heldBackBy.push(number);
     statuses.set(other.target.head, sharing ? worseOf(sharing, status) : status);
   }
 
   const pullRequest = target.kind === 'pull' ? target.pull.number : undefined;
-  return { outcome: { check, review, head: target.head, pullRequest, failOn: inputs.failOn }, statuses };
+  return { outcome: { check, review, head: target.head, pullRequest, heldBackBy, failOn: inputs.failOn }, statuses };
+}
+
+export function hasSuccess({ statuses }: Decision): boolean {
+  return [...statuses.values()].some(({ state }) => state === 'success');
+}
+
+/** Holds back the status of each head that a pull request has come to share, until its own run has judged it. */
+export function holdFor(pulls: readonly Pull[]): Decision['statuses'] {
+  const pending = (number: number): CommitStatus => ({
+    state: 'pending',
+    description: `#${number} has this head too, and has not been judged yet.`,
+  });
+  return new Map(pulls.map(({ number, head }) => [head, pending(number)]));
 }
 
 function statusFor({ check, target }: TargetFacts, review: Review): CommitStatus {

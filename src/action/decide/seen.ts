@@ -28,11 +28,14 @@ export interface Evidence {
   baseActivity: Activity | undefined;
 }
 
+const LAGGING = unknown("GitHub's list of a branch's pushes is not up to date. Run the job again in a few minutes.");
+
 export function whatWasSeen(approval: Approval, evidence: Evidence): Seen {
   const { reviewer, commit, time } = approval;
   const stackEvents = stackEventsAfter(approval);
   const baseAtReview = evidence.baseActivity && tipAt(evidence.baseActivity, time);
-  if (wasBaseChanged(approval) || (stackEvents.length > 0 && !baseAtReview)) return { kind: 'void' };
+  if (wasBaseChanged(approval)) return { kind: 'void' };
+  if (stackEvents.length > 0 && !baseAtReview) return evidence.baseActivity?.isLagging ? LAGGING : { kind: 'void' };
   if (!reviewer)
     return unknown(
       "An approval's author no longer has an account. Dismiss that approval, and ask someone else to approve.",
@@ -41,7 +44,7 @@ export function whatWasSeen(approval: Approval, evidence: Evidence): Seen {
 
   const { updates, isLagging } = evidence.headActivity;
   if (isLagging && (commit.oid === evidence.head || !updates.some(({ after }) => after === commit.oid))) {
-    return unknown("GitHub's list of the branch's pushes is not up to date. Run the job again in a few minutes.");
+    return LAGGING;
   }
   const onOldBase = (reviewed: string): SeenCommit => ({ reviewed, baseAtReview });
   const later = updates.filter((update) => update.time >= time);
@@ -51,11 +54,15 @@ export function whatWasSeen(approval: Approval, evidence: Evidence): Seen {
   const push = later.find(({ after }) => after === commit.oid);
   if (!push) return { kind: 'known', commits: [onOldBase(commit.oid)] };
   // A push in the same second as the review may have come on either side of it.
-  const headsThen = [earlier.after, later.at(-1)?.before, ...later.filter((u) => u.time === time).map((u) => u.after)];
-  const originals = [...new Set(headsThen)].filter((id): id is string => !!id && !isZeroId(id));
+  const headsAtReview = [
+    earlier.after,
+    later.at(-1)?.before,
+    ...later.filter((u) => u.time === time).map((u) => u.after),
+  ];
+  const earlierHeads = [...new Set(headsAtReview)].filter((id): id is string => !!id && !isZeroId(id));
   const wasPushedOnOldBase = stackEvents.some(({ createdAt }) => Date.parse(createdAt) >= push.time);
-  const shown = wasPushedOnOldBase ? onOldBase(commit.oid) : { reviewed: commit.oid };
-  return { kind: 'known', commits: [shown, ...originals.map(onOldBase)] };
+  const repointed = wasPushedOnOldBase ? onOldBase(commit.oid) : { reviewed: commit.oid };
+  return { kind: 'known', commits: [repointed, ...earlierHeads.map(onOldBase)] };
 }
 
 /** Where the activity is refused or does not reach back to the review, only signs of re-pointing are left to go by. */

@@ -25,11 +25,22 @@ export function httpError(error: unknown): GuardError {
   return status === 422 ? new GuardError(message) : new RefusedError(message);
 }
 
-/** GraphQL answers 200 whatever happens, so its errors are in the body. */
-export function graphqlError(body: unknown, headers: Headers): GuardError | undefined {
-  const { data, errors } = (body ?? {}) as { data?: unknown; errors?: { type?: string; message: string }[] };
-  const [error] = errors ?? [];
-  if (!error) return data ? undefined : new TransientError(INCOMPLETE);
+interface GraphqlBody {
+  data?: unknown;
+  errors?: { type?: string; message: string; path?: (string | number)[] }[] | undefined;
+}
+
+/** The token may not see into a private fork. These fields are then null, as they are for one that was deleted. */
+const FORK_FIELDS: readonly unknown[] = ['headRef', 'headRepository'];
+
+/** GraphQL answers 200 whatever happens, so its errors are in the body. This also takes the harmless ones out of it. */
+export function takeGraphqlError(answer: unknown, headers: Headers): GuardError | undefined {
+  const body: GraphqlBody = typeof answer === 'object' && answer ? answer : {};
+  const error = body.errors?.find(
+    ({ type, path = [] }) => type !== 'FORBIDDEN' || !path.some((step) => FORK_FIELDS.includes(step)),
+  );
+  body.errors = undefined;
+  if (!error) return body.data ? undefined : new TransientError(INCOMPLETE);
   if (error.type?.startsWith('RATE_LIMIT')) return rateLimitError(headers);
   if (error.type === 'FORBIDDEN') {
     return new RefusedError('GitHub refused to show the pull request. Give the job pull-requests: read.');

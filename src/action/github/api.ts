@@ -2,7 +2,7 @@ import { context, getOctokit } from '@actions/github';
 import { paginateGraphQL, type paginateGraphQLInterface } from '@octokit/plugin-paginate-graphql';
 import type { EndpointDefaults, OctokitResponse } from '@octokit/types';
 import { GuardError } from '../../base/guard-error.js';
-import { graphqlError, httpError, INCOMPLETE } from './api-errors.js';
+import { httpError, INCOMPLETE, takeGraphqlError } from './api-errors.js';
 import { IDLE_TIMEOUT_MS, TransientError, withRetries } from './network.js';
 
 export interface RequestOptions<T> {
@@ -88,7 +88,7 @@ function sendWithRetries(
     const response = await Promise.resolve(send(options)).catch((error: unknown) => {
       throw signal.aborted ? new TransientError("GitHub's API timed out. Run the job again.") : httpError(error);
     });
-    const error = isGraphql ? graphqlError(response.data, response.headers) : undefined;
+    const error = isGraphql ? takeGraphqlError(response.data, response.headers) : undefined;
     if (error) throw error;
     // Octokit gives an empty string for a body that was cut off, and its paging would take that for an empty list.
     const hasBody = options.method !== 'GET' || (typeof response.data === 'object' && response.data !== null);

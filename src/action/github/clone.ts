@@ -54,7 +54,7 @@ async function attempt(what: string, download: () => Promise<unknown>): Promise<
   await withRetries(() =>
     download().catch((error: unknown) => {
       const cause = messageOf(error);
-      const isRefused = /Authentication|Username|403|repository.*not found/i.test(cause);
+      const isRefused = /Authentication|Username|\b403\b|repository.*not found/i.test(cause);
       const message = `${what} could not be fetched (${cause}).${isRefused ? ' Give the job contents: read.' : ''}`;
       throw PERMANENT.test(cause) ? new GuardError(message) : new TransientError(message);
     }),

@@ -50,10 +50,9 @@ export class RemoteHistory implements History {
   async mergeBases(base: string, commit: string): Promise<string[]> {
     const [named, own] = await Promise.all([this.mergeBase(base, commit), this.ownCommits(base, commit)]);
     const parents = [...new Set([...own.values()].flat())].filter((id) => !own.has(id));
-    let others = await this.#notBehind(named, parents);
-    for (const other of [...others])
-      if (others.includes(other)) others = [other, ...(await this.#notBehind(other, others))];
-    return [named, ...others];
+    const others = await this.#notBehind(named, parents);
+    const survivors = await Promise.all(others.map(async (tip) => [tip, ...(await this.#notBehind(tip, others))]));
+    return [named, ...others.filter((id) => survivors.every((kept) => kept.includes(id)))];
   }
 
   /** Keeps the commits that are neither `tip` nor its ancestors. It needs the fewest requests with the oldest first. */

@@ -7,6 +7,8 @@ export interface Pull {
   number: number;
   isOpen: boolean;
   head: string;
+  /** Whether `head` was read from the branch itself, which the token cannot do in a private fork. */
+  isBranchTip: boolean;
   headBranch: string | undefined;
   /** `owner/name`. There is none once a fork is deleted. */
   headRepository: string | undefined;
@@ -31,14 +33,15 @@ interface PullNode {
   number: number;
   state: string;
   headRefOid: string;
+  headRef: Ref;
   headRefName: string;
   headRepository: { nameWithOwner: string } | null;
   baseRefName: string;
   baseRef: Ref;
 }
 
-const FIELDS =
-  'number state headRefOid headRefName headRepository { nameWithOwner } baseRefName baseRef { target { oid } }';
+const FIELDS = `number state headRefOid headRefName headRef { target { oid } } headRepository { nameWithOwner }
+  baseRefName baseRef { target { oid } }`;
 
 export async function readPull(api: Api, number: number): Promise<Pull> {
   const { pullRequest } = await api.repository<{ pullRequest: PullNode | null }>(
@@ -66,10 +69,13 @@ export async function readBranchTip(api: Api, branch: string): Promise<string | 
 }
 
 function fromNode(node: PullNode): Pull {
+  // A pull request's own idea of its head can lag behind a push, even by hours. The branch does not.
+  const tip = node.state === 'OPEN' ? node.headRef?.target?.oid : undefined;
   return {
     number: node.number,
     isOpen: node.state === 'OPEN',
-    head: node.headRefOid,
+    head: tip ?? node.headRefOid,
+    isBranchTip: tip !== undefined,
     headBranch: node.headRefName,
     headRepository: node.headRepository?.nameWithOwner,
     baseBranch: node.baseRefName,
@@ -82,6 +88,7 @@ export function fromRest({ number, state, head, base }: RestPull, failure: strin
     number,
     isOpen: state !== 'closed',
     head: head?.sha ?? '',
+    isBranchTip: false,
     headBranch: head?.ref,
     headRepository: head?.repo?.full_name,
     baseBranch: base?.ref,

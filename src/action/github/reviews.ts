@@ -1,4 +1,7 @@
+import { context } from '@actions/github';
+import { GuardError } from '../../base/guard-error.js';
 import type { Api } from './api.js';
+import { untilFresh } from './network.js';
 
 type Commit = { oid: string } | null;
 
@@ -44,7 +47,30 @@ const EVENT_FIELDS = `__typename
   ... on AutomaticBaseChangeSucceededEvent { createdAt oldBase }
   ... on BaseRefForcePushedEvent { createdAt }`;
 
+/** An event's time and that of its entry in the timeline can differ by a little. */
+const CLOCK_SLACK_MS = 60_000;
+
+/** Reads the timeline. It throws if that does not yet show the event that started this run, since no other run is due. */
 export async function readTimeline(api: Api, pullRequest: number): Promise<Timeline> {
+  const isUpToDate = (timeline: Timeline): boolean =>
+    context.payload.pull_request?.number !== pullRequest || showsEvent(timeline);
+  const timeline = await untilFresh(() => readOnce(api, pullRequest), isUpToDate);
+  if (isUpToDate(timeline)) return timeline;
+  throw new GuardError("GitHub's API does not show this event yet. Run the job again in a few minutes.");
+}
+
+function showsEvent({ reviews, events }: Timeline): boolean {
+  const { action, review, changes, pull_request: pull } = context.payload;
+  if (review?.id) {
+    const listed = reviews.find(({ fullDatabaseId }) => fullDatabaseId === String(review.id));
+    return action === 'dismissed' ? listed?.state === 'DISMISSED' : !!listed && listed.state !== 'PENDING';
+  }
+  if (!changes?.base) return true;
+  const earliest = (Date.parse(pull?.updated_at) || 0) - CLOCK_SLACK_MS;
+  return events.some(({ __typename, createdAt }) => __typename.includes('Base') && Date.parse(createdAt) >= earliest);
+}
+
+async function readOnce(api: Api, pullRequest: number): Promise<Timeline> {
   const [reviews, events] = await Promise.all([
     api.pullList<ReviewNode>(pullRequest, 'reviews', REVIEW_FIELDS),
     api.pullList<TimelineEvent>(pullRequest, 'timelineItems', EVENT_FIELDS, EVENT_TYPES),

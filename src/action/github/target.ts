@@ -11,8 +11,8 @@ export type RunTarget = { head: string } & (
   | {
       kind: 'push';
       before: string | undefined;
-      /** There is none if the default branch is the one that was pushed. */
       defaultBranch: string | undefined;
+      isToDefaultBranch: boolean;
     }
   | { kind: 'merge-group'; base: string }
   | { kind: 'commit' }
@@ -66,10 +66,9 @@ async function presentPull(api: Api, asked: number | undefined): Promise<Pull> {
   const number = asked ?? sent?.number;
   if (!number || !Number.isInteger(number)) throw unusableEvent();
   try {
-    return await untilFresh(
-      () => readPull(api, number),
-      ({ head }) => head !== before,
-    );
+    const isUpToDate = ({ head, isBranchTip }: Pull): boolean => isBranchTip || head !== before;
+    const pull = await untilFresh(() => readPull(api, number), isUpToDate);
+    return isUpToDate(pull) || sent?.number !== number ? pull : { ...pull, head: sent.head?.sha };
   } catch (error) {
     // Even now the head must be found, to validate it and to take back an earlier success.
     const second = await api.rest<RestPull>('GET /pulls/{number}', { number }).catch(() => undefined);
@@ -97,7 +96,8 @@ function pushTarget(): RunTarget | undefined {
     kind: 'push',
     head,
     before: isZeroId(before) ? undefined : before,
-    defaultBranch: (payload.ref ?? ref) === `refs/heads/${defaultBranch}` ? undefined : defaultBranch,
+    defaultBranch,
+    isToDefaultBranch: (payload.ref ?? ref) === `refs/heads/${defaultBranch}`,
   };
 }
 

@@ -21,7 +21,8 @@ export async function dismissApprovals(
     const parameters = { pull_number: pullRequest, review_id: id, message: whatChanged(assessment) };
     const send = (): Promise<unknown> =>
       api.rest('PUT /pulls/{pull_number}/reviews/{review_id}/dismissals', parameters);
-    if (await tryWrite(log, 'The dismissal of an approval', 'pull-requests: write', send)) dismissed.add(id);
+    const error = await tryWrite(log, 'The dismissal of an approval', 'pull-requests: write', send);
+    if (!error) dismissed.add(id);
   }
   return dismissed;
 }

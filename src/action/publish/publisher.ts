@@ -43,13 +43,17 @@ export class Publisher {
     return pullRequest ? dismissApprovals(this.api, this.log, pullRequest, approvals) : new Set();
   }
 
-  async publish(decision: Decision, taskIds: readonly string[]): Promise<void> {
-    const outcome = { ...decision.outcome, repositoryUrl: repositoryUrl() };
+  async postStatuses(statuses: Decision['statuses']): Promise<void> {
     await this.#marking;
-    for (const [head, status] of this.wantsStatus ? decision.statuses : []) {
+    for (const [head, status] of this.wantsStatus ? statuses : []) {
       this.#heads.add(head);
       await postStatus(this.api, this.log, head, status);
     }
+  }
+
+  /** Writes the comment, the summary, the annotations and the outputs. */
+  async report(decided: Decision['outcome'], taskIds: readonly string[]): Promise<void> {
+    const outcome = { ...decided, repositoryUrl: repositoryUrl() };
     await this.#comment(() => summary(outcome, LONGEST_COMMENT), isWorthSaying(outcome));
     await this.#writeSummary(summary(outcome, LONGEST_SUMMARY));
     annotate(this.log, outcome, taskIds);
@@ -58,8 +62,7 @@ export class Publisher {
 
   /** What an earlier run said must not stand for this head. */
   async publishFailure(cause: string): Promise<void> {
-    await this.#marking;
-    for (const head of this.#heads) await postStatus(this.api, this.log, head, unknownStatus(cause));
+    await this.postStatuses(new Map(Array.from(this.#heads, (head) => [head, unknownStatus(cause)])));
     await this.#comment(() => failureSummary(cause), false);
     await this.#writeSummary(failureSummary(cause));
   }

@@ -1,6 +1,7 @@
 import { context } from '@actions/github';
 import type { CommitStatus } from '../decide/status.js';
 import { type Api, repositoryUrl } from '../github/api.js';
+import { RefusedError } from '../github/api-errors.js';
 import type { Log } from './log.js';
 import { tryWrite } from './writes.js';
 
@@ -8,7 +9,11 @@ const CONTEXT = 'continuation-guard/review';
 const LONGEST_DESCRIPTION = 140;
 
 export async function postStatus(api: Api, log: Log, sha: string, status: CommitStatus): Promise<void> {
-  await tryWrite(log, 'The commit status', 'statuses: write', () => send(api, sha, status));
+  const error = await tryWrite(log, 'The commit status', 'statuses: write', () => send(api, sha, status));
+  // A token that is refused has never posted a status, but after any other failure an old success may still stand.
+  if (error && !(error instanceof RefusedError) && status.state !== 'success') {
+    log.fail(`The status ${status.state} could not be posted, so do not rely on an earlier one. Run the job again.`);
+  }
 }
 
 /** A failure here is not reported, since the final status meets the same one. */

@@ -2,19 +2,19 @@ import { messageOf } from '../../base/guard-error.js';
 import { RefusedError } from '../github/api-errors.js';
 import type { Log } from './log.js';
 
-/** Returns whether the write was made. A failure is only a warning, which names the permission if that is the cause. */
+/** Makes a write, and returns the error if it fails. It also logs a warning, which names the permission if that is the cause. */
 export async function tryWrite(
   log: Log,
   what: string,
   permission: string,
   write: () => Promise<unknown>,
-): Promise<boolean> {
+): Promise<unknown> {
   try {
     await write();
-    return true;
+    return undefined;
   } catch (error) {
     const remedy = error instanceof RefusedError ? ` Give the job ${permission}; a fork's token cannot have it.` : '';
     log.annotate('warning', `${what} was not written.${remedy} (${messageOf(error)})`);
-    return false;
+    return error;
   }
 }

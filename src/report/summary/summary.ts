@@ -1,6 +1,13 @@
 import { partitionFindings } from '../../check/result.js';
 import { labelsOf } from '../../review/labels.js';
-import { type Advice, adviceOnClaims, adviceOnFindings, adviceOnReview, adviceOnSetbacks } from '../advice.js';
+import {
+  type Advice,
+  adviceOnClaims,
+  adviceOnFindings,
+  adviceOnReview,
+  adviceOnSetbacks,
+  adviceOnSharedHead,
+} from '../advice.js';
 import type { Outcome } from '../outcome.js';
 import { tallyLine } from '../text.js';
 import { approvalsTable, filesToReview } from './approvals.js';
@@ -47,12 +54,13 @@ export function failureSummary(cause: string): string {
 }
 
 /** Lists all that the reviewer should do or know. Good news comes last, so a tick never heads a warning. */
-function adviceOn({ check, review, failOn, pullRequest }: Outcome): Advice[] {
+function adviceOn({ check, review, failOn, pullRequest, heldBackBy }: Outcome): Advice[] {
   const all = [
     adviceOnFindings(check, failOn),
     adviceOnReview(review, !!pullRequest),
     adviceOnSetbacks(review),
     adviceOnClaims(check),
+    adviceOnSharedHead(heldBackBy),
   ];
   const distinct = new Map(all.flatMap((advice) => (advice ? [[advice.sentence, advice]] : [])));
   return [...distinct.values()].sort((a, b) => Number(a.tone === 'done') - Number(b.tone === 'done'));

@@ -47,7 +47,8 @@ function pullOf(hub, pull) {
   return {
     number: pull.number,
     state: pull.state,
-    headRefOid: () => hub.tip(pull.headBranch),
+    headRefOid: () => pull.staleHead ?? hub.tip(pull.headBranch),
+    headRef: () => (pull.headRepository.startsWith('private/') ? null : refTo(hub.tip(pull.headBranch))),
     headRefName: pull.headBranch,
     headRepository: pull.headRepository && { nameWithOwner: pull.headRepository },
     baseRefName: pull.baseBranch,
