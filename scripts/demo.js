@@ -25,6 +25,7 @@ function run(line, { exit = 0, input } = {}) {
 }
 const tell = (story) => console.log(`\n# ${story}`);
 const show = (line, options) => console.log(`$ ${line}\n${run(line, options)}`.trimEnd());
+const showFirstLine = (line) => console.log(`$ ${line}\n${run(line).split('\n')[0]}`);
 const commit = () => run('git add --all') + run('git commit --message=work');
 
 run('git init --initial-branch=main');
@@ -35,23 +36,23 @@ commit();
 run('git switch --create login');
 tell('An agent creates a task, writes some of the code, and runs out of time.');
 show('continuation-guard task create "Add a login" --check "node login.js"');
-console.log(`$ continuation-guard task start 1\n${run('continuation-guard task start 1').split('\n')[0]}`);
+showFirstLine('continuation-guard task start 1');
 writeFileSync(join(cwd, 'login.js'), 'console.log("The login works.");\n');
 show('continuation-guard task pause 1 "The form is written. It has not been tested."');
 commit();
 tell("A second agent's session starts, and a hook gives its model this briefing.");
 const answer = JSON.parse(run('continuation-guard hook session-start --agent claude', { input: '{}' }));
 console.log(answer.hookSpecificOutput.additionalContext);
-tell('It takes the task over, and has the tests run and recorded. A reviewer approves the commit.');
-run('continuation-guard task start 1');
+tell('It takes the task over, and verify runs the test for it. A reviewer approves the commit.');
+showFirstLine('continuation-guard task start 1');
 show('continuation-guard task verify 1');
 commit();
 show('git tag approved');
-tell('It edits the record by hand, and makes a slip.');
+tell('It edits the record by hand, and types "blocker" for "blockers".');
 writeFileSync(sidecar, readFileSync(sidecar, 'utf8').replace('"blockers"', '"blocker"'));
 show('git commit --all --message=done', { exit: 1 });
-tell('It uses the command instead. Only the record has changed, so the approval still holds.');
-run('git restore .');
+tell('It undoes that, and uses the command. Only the record has changed, so the approval still holds.');
+show('git restore .');
 show('continuation-guard task finish 1');
 show('git commit --quiet --all --message=done');
 show('continuation-guard current approved --base main');

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { GuardError } from '../base/guard-error.js';
 import { codeDigest } from '../digests/code.js';
-import { commitManifest, diskManifest, type Manifest } from '../digests/manifest.js';
+import { commitManifest, type Manifest } from '../digests/manifest.js';
 import { readWorkingCode } from '../digests/working-code.js';
-import { workspacePaths } from '../digests/workspace.js';
+import { workingManifest } from '../digests/workspace.js';
 import { listIndex, listTree } from '../git/listing.js';
 import { CommitTree, type GitTree, IndexTree } from '../git/trees.js';
 
@@ -23,6 +23,5 @@ export async function codeDigestOf(tree: GitTree): Promise<string> {
 /** Computes wep's manifest of one root. It reads every file under that root, one piece at a time. */
 export async function manifestOf(tree: GitTree, root: string, blockedPatterns: readonly string[]): Promise<Manifest> {
   if (tree instanceof CommitTree || tree instanceof IndexTree) return commitManifest(tree, root, blockedPatterns);
-  const folder = join(tree.repo.location.top, root, '.');
-  return diskManifest(folder, (await workspacePaths(tree.repo, folder, blockedPatterns)).readable);
+  return workingManifest(tree.repo, join(tree.repo.location.top, root, '.'), blockedPatterns);
 }

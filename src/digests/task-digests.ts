@@ -7,9 +7,9 @@ import { identityOf, possibleRoots, SIDECAR_NAME } from '../tasks/paths.js';
 import { nearestRoot, openTask, openTaskOnDisk, requireDocuments, type Task } from '../tasks/task.js';
 import { capsuleDigest } from './capsule.js';
 import { codeDigest } from './code.js';
-import { commitManifest, contentDigest, diskManifest, type Manifest } from './manifest.js';
+import { commitManifest, contentDigest, type Manifest } from './manifest.js';
 import { readWorkingCode } from './working-code.js';
-import { rootPath, workspacePaths } from './workspace.js';
+import { rootPath, workingManifest } from './workspace.js';
 
 export interface Digests {
   /** Of the task's five documents. */
@@ -43,8 +43,7 @@ export function computeDigests(taskId: string, { ref, cwd, onProgress }: DigestO
       const task = await openTaskOnDisk(folder, taskId);
       return digestsOf(
         task,
-        async () =>
-          diskManifest(folder, (await workspacePaths(repo, folder, task.blockedPatterns)).readable, onProgress),
+        () => workingManifest(repo, folder, task.blockedPatterns, onProgress),
         // wep's digests exist even where Git could not stage the tree, as with a nested repository that has no commit.
         () =>
           readWorkingCode(repo).then(

@@ -1,8 +1,10 @@
 import { relative, sep } from 'node:path';
 import { GuardError } from '../base/guard-error.js';
+import type { ReportProgress } from '../base/progress.js';
 import type { Repository } from '../git/repository.js';
 import { visiblePathsWithin } from '../git/visible.js';
 import { isBlocked } from '../tasks/policy.js';
+import { diskManifest, type Manifest } from './manifest.js';
 
 /** Returns a folder's path from the top of the working tree: empty, or ending in `/`. */
 export function rootPath(repo: Repository, folder: string): string {
@@ -23,4 +25,14 @@ export async function workspacePaths(
     (isBlocked(patterns, path) ? blocked : readable).push(path);
   }
   return { readable, blocked };
+}
+
+/** Computes the manifest of a root in the working tree. */
+export async function workingManifest(
+  repo: Repository,
+  folder: string,
+  patterns: readonly string[],
+  onProgress?: ReportProgress,
+): Promise<Manifest> {
+  return diskManifest(folder, (await workspacePaths(repo, folder, patterns)).readable, onProgress);
 }

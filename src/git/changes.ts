@@ -4,6 +4,9 @@ import { unreadableOutput } from './errors.js';
 /** These options compare by path, mode and object ID, whatever the user's configuration or `.gitmodules` says. */
 export const RAW_DIFF: readonly string[] = ['--raw', '-z', '--no-renames', '--no-abbrev', '--ignore-submodules=none'];
 
+/** This compares the index with a commit. It leaves out an entry from `git add -N`, which would not be committed. */
+export const INDEX_DIFF: readonly string[] = ['diff-index', '--cached', '--ita-invisible-in-index', ...RAW_DIFF];
+
 /** Returns undefined for the mode that Git prints when a side has no such path. */
 export function kindOfMode(mode: string | undefined): Kind | undefined {
   if (mode === '100644' || mode === '100755') return 'file';

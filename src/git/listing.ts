@@ -1,4 +1,4 @@
-import { RAW_DIFF } from './changes.js';
+import { INDEX_DIFF } from './changes.js';
 import { unreadableOutput } from './errors.js';
 import type { Repository } from './repository.js';
 
@@ -24,9 +24,7 @@ export async function listTree(repo: Repository, id: string): Promise<ListedEntr
 /** Lists what a commit made now would hold, in Git's order. There is no such list while a path is unmerged. */
 export async function listIndex(repo: Repository): Promise<ListedEntry[] | undefined> {
   repo.requireWorkingTree();
-  // `ls-files` would also list an entry from `git add -N`, which is not committed.
-  const command = ['diff-index', '--cached', '--ita-invisible-in-index', ...RAW_DIFF, repo.emptyTree, '--'];
-  const fields = await repo.git.fields(command);
+  const fields = await repo.git.fields([...INDEX_DIFF, repo.emptyTree, '--']);
   const entries: ListedEntry[] = [];
   for (let index = 0; index < fields.length; index += 2) {
     const [, mode, , id, status] = (fields[index] as string).split(' ');

@@ -1,7 +1,7 @@
 import type { Content } from '../files/content.js';
 import type { Change, Entry, ReadRequest, Tree } from '../files/tree.js';
 import { readBlobs } from './blobs.js';
-import { parseChanges, RAW_DIFF } from './changes.js';
+import { INDEX_DIFF, parseChanges, RAW_DIFF } from './changes.js';
 import type { Repository } from './repository.js';
 
 /** A tree that Git can compare with a commit. */
@@ -66,7 +66,6 @@ export class IndexTree extends StoredTree {
   }
 
   protected diffCommand(from: string): string[] {
-    // An entry from `git add -N` is in the index, but is not committed.
-    return ['diff-index', '--cached', '--ita-invisible-in-index', ...RAW_DIFF, from];
+    return [...INDEX_DIFF, from];
   }
 }

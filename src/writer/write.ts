@@ -77,7 +77,10 @@ export async function applyStep(place: Place, { onNotice }: WriteOptions, step: 
     refuseNewCredentials(open.record, fitted.record, open.documents.get(TASK_DOCUMENT));
     await draft.replace(`${place.root}/${identity.path}`, bytes);
 
-    if (haveChanged) onNotice?.(`The documents of ${place.taskId} have changed since the last write. Read them again.`);
+    if (haveChanged)
+      onNotice?.(
+        `The documents of ${place.taskId} have changed since the last write. Read them again, unless you changed them.`,
+      );
     for (const notice of roomNotices(fitted, identity.path)) onNotice?.(notice);
     return resultOf(identity, fitted.record, bytes);
   });
