@@ -1,4 +1,5 @@
 import { type FindingWith, type Severity, STRUCTURAL_TITLES, type StructuralCode } from '../base/finding.js';
+import type { ConfigFile } from '../generated/config.js';
 import type { Config } from '../tasks/config.js';
 import { budgetReset } from './budget-reset.js';
 import { capsuleDrift } from './capsule-drift.js';
@@ -9,8 +10,8 @@ import { runRewritten } from './run-rewritten.js';
 import { secret } from './secret.js';
 import { unverifiedCompletion } from './unverified-completion.js';
 
-/** Every content rule, in the order of docs/findings.md. The types and the configuration's schema follow from it. */
-export const RULES = [
+/** Every content rule, in the order of docs/findings.md. */
+export const RULES: readonly Rule<RuleCode>[] = [
   secret,
   unverifiedCompletion,
   duplicateKey,
@@ -18,9 +19,10 @@ export const RULES = [
   budgetReset,
   runRewritten,
   localState,
-] as const;
+];
 
-export type RuleCode = (typeof RULES)[number]['code'];
+/** The build generates the configuration's type from `RULES`, so a new code is known after `npm run bundle`. */
+export type RuleCode = keyof NonNullable<ConfigFile['rules']>;
 
 export type Finding = FindingWith<StructuralCode | RuleCode>;
 
