@@ -30,3 +30,18 @@ export async function writeSetting(repo: Repository, key: string, value: string 
   await git.run(['config', '--local', ...(value === undefined ? ['--unset-all', key] : ['--replace-all', key, value])]);
   return true;
 }
+
+/**
+ * Makes the clone's linked worktrees include a configuration file, or ends that. `path` starts at the Git directory,
+ * so the entry survives a move of the clone. Returns whether that changed anything.
+ */
+export async function writeWorktreeInclude(repo: Repository, path: string, isWanted: boolean): Promise<boolean> {
+  const key = 'includeIf.gitdir:**/worktrees/*.path';
+  // The user may include other files under the same condition.
+  const present = await repo.git.fields(['config', '--local', '-z', '--get-all', key], { mayFail: true });
+  if (present.includes(path) === isWanted) return false;
+  const change = isWanted ? ['--add'] : ['--fixed-value', '--unset-all'];
+  // The runner needs the key in the environment, where Git would refuse a relative path.
+  await repo.git.configured([[key, '/dev/null']]).run(['config', '--local', ...change, key, path]);
+  return true;
+}

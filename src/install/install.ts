@@ -4,6 +4,7 @@ import { readSetting } from '../git/clone-settings.js';
 import type { Repository } from '../git/repository.js';
 import { type Agent, CLIENTS } from '../hooks/clients.js';
 import { addAgents, removeAgents } from './agents/agents.js';
+import { addFallback, removeFallback } from './fallback.js';
 import { addHooks, filesWithBlock, removeHooks } from './hook-files.js';
 import {
   defaultHooksPath,
@@ -43,21 +44,27 @@ export async function install(repo: Repository, source: string, options: Install
   const { commonFolder } = repo.location;
   const agents = [...new Set(options.agent)];
   let agentAdvice: string[] = [];
+  let hasFilesToCommit = false;
   const changes = await Transaction.run(repo, async (files) => {
     copyTool(files, source, join(commonFolder, COPY));
-    if (hooks.length > 0) {
-      if (folder.home === 'outside') copyTool(files, source, firstChoiceOf(folder).path);
-      addHooks(files, folder, hooks);
-    }
+    if (hooks.length > 0 && folder.home === 'outside') copyTool(files, source, firstChoiceOf(folder).path);
+    hasFilesToCommit = files.changedBy(() => {
+      if (hooks.length > 0) addHooks(files, folder, hooks);
+      if (workflow) addWorkflow(files, folder.worktree, workflow);
+    });
     if (folder.generated) prepareNewWorktrees(files, folder, commonFolder);
     for (const each of folders) if (each.home === 'tree') guardWorktree(files, each);
-    if (workflow) addWorkflow(files, folder.worktree, workflow);
     if (agents.length > 0 && addAgents(files, folder.worktree, source, agents)) agentAdvice = adviceFor(agents);
     await addMergeDriver(files, repo);
+    if (manager || folder.home === 'tree') await addFallback(files, repo);
   });
 
   const advice = manager ? managerAdvice(manager) : [];
-  return [...changes, ...(advice.length > 0 ? advice : conclusion(folders, changes.length > 0)), ...agentAdvice];
+  return [
+    ...changes,
+    ...(advice.length > 0 ? advice : conclusion(folders, changes.length > 0, hasFilesToCommit)),
+    ...agentAdvice,
+  ];
 }
 
 function adviceFor(agents: readonly Agent[]): string[] {
@@ -66,11 +73,15 @@ function adviceFor(agents: readonly Agent[]): string[] {
 }
 
 /** Says whether the worktrees are guarded now, going by what is on the disk. */
-function conclusion([folder, ...others]: [HooksFolder, ...HooksFolder[]], hasChanged: boolean): string[] {
+function conclusion(
+  [folder, ...others]: [HooksFolder, ...HooksFolder[]],
+  hasChanged: boolean,
+  hasFilesToCommit: boolean,
+): string[] {
   const obstacle = findObstacle(folder);
   if (obstacle) return [`The hooks do not run yet. ${obstacle}`];
   const lines = [hasChanged ? 'The hooks are installed.' : 'The hooks are already installed. Nothing was changed.'];
-  if (hasChanged && folder.home === 'tree') lines.push('Commit the files, the new ones too, to share them.');
+  if (hasFilesToCommit && folder.home === 'tree') lines.push('Commit the files, the new ones too, to share them.');
   if (folder.home === 'git' && statOf(join(folder.worktree, '.husky'))) {
     lines.push('husky is not active yet. Once it is, run install again.');
   }
@@ -102,6 +113,7 @@ export async function uninstall(repo: Repository, options: InstallOptions): Prom
     if (!isCopyInUse) removeTool(files, join(commonFolder, COPY));
     removeAgents(files, folder.worktree);
     await removeMergeDriver(files, repo);
+    await removeFallback(files, repo);
   });
 
   if (isPackageFolder(folder)) lines.push('core.hooksPath still names our hooks. Unset it with git config.');

@@ -21,14 +21,14 @@ const COMMAND = [
   'case $? in 0) ;; 10) exit 1 ;; *) git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B || exit 1 ;; esac',
 ].join('; ');
 
-/** This must be a transaction's last step. */
+/** A transaction cannot undo this, so no change to a file may follow it. */
 export async function addMergeDriver(files: Transaction, repo: Repository): Promise<void> {
   const path = attributesPath(repo);
   const changes = [files.addBlock(path, [ATTRIBUTE]), await writeSetting(repo, KEY, COMMAND)];
   if (changes.includes(true)) files.note('Registered the merge driver in the Git configuration and', path);
 }
 
-/** This must be a transaction's last step. */
+/** A transaction cannot undo this, so no change to a file may follow it. */
 export async function removeMergeDriver(files: Transaction, repo: Repository): Promise<void> {
   const path = attributesPath(repo);
   const changes = [files.removeBlock(path), await writeSetting(repo, KEY, undefined)];

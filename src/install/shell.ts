@@ -15,11 +15,14 @@ export const GIT_DIRECTORY = '"$(git rev-parse --git-common-dir)"';
 const SIDECARS = "':/*.wep/*continuation.json'";
 const NOT_INSTALLED =
   'continuation-guard: A record cannot be checked, because the tool is not installed in this clone. Install the dependencies, or run continuation-guard install.';
+const LFS_IS_GONE =
+  'continuation-guard: This clone uses Git LFS, but git-lfs is not on the PATH. Install it. If you no longer use it, move .git/lfs away and unset lfs.storage.';
 
 /** Git LFS uploads from its own pre-push hook, which it installs only where there is none. This stands in for it. */
 export function lfsStandIn(hook: string): string {
   const isInUse = `(ls ${GIT_DIRECTORY}/lfs/objects/* || git config lfs.storage) >/dev/null 2>&1`;
-  return `if ${isInUse}; then git lfs ${hook} "$@"; fi`;
+  const explain = `git lfs version >/dev/null 2>&1 || echo "${LFS_IS_GONE}" >&2`;
+  return `if ${isInUse}; then git lfs ${hook} "$@" || { ${explain}; exit 1; }; fi`;
 }
 
 export function shellWord(text: string): string {

@@ -84,6 +84,13 @@ export class Transaction {
     this.#notes.push(`${action} ${relative(this.top, path).replaceAll(sep, '/')}`);
   }
 
+  /** Runs some steps, and returns whether they changed a file. */
+  changedBy(steps: () => void): boolean {
+    const before = this.#undo.length;
+    steps();
+    return this.#undo.length > before;
+  }
+
   /** Replaces whatever file or symlink is at the path. */
   put(path: string, state: FileState): boolean {
     const old = readFile(path);

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { readSetting } from '../git/clone-settings.js';
 import type { Repository } from '../git/repository.js';
 import { activeLines, splitAtBlock } from './block.js';
+import { fallbackApplies } from './fallback.js';
 import { filesWithBlock, isEnabled } from './hook-files.js';
 import { findHooksFolders, firstChoiceOf, type HooksFolder, isPackageFolder } from './hooks-folder.js';
 import { isHuskySetUp } from './husky.js';
@@ -28,7 +29,11 @@ export function findObstacle(folder: HooksFolder): string | undefined {
     return `core.hooksPath is ${folder.path}, which switches hooks off. Unset it with git config.`;
   }
   const manager = folder.generated ? undefined : findManager(folder.worktree);
-  return HOOKS.map((hook) => findHookObstacle(folder, manager, hook)).find(Boolean);
+  for (const hook of HOOKS) {
+    const obstacle = findHookObstacle(folder, manager, hook);
+    if (obstacle && !fallbackApplies(folder.worktree, hook)) return obstacle;
+  }
+  return undefined;
 }
 
 function findHookObstacle(folder: HooksFolder, manager: Manager | undefined, hook: Hook): string | undefined {

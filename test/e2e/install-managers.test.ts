@@ -9,6 +9,7 @@ import {
   BROKEN,
   commit,
   expectGuarded,
+  HAS_CONFIGURED_HOOKS,
   isOnPath,
   publish,
   tool,
@@ -122,6 +123,8 @@ test('pre-commit guards a linked worktree, and every ref of a push', ({ skip }) 
   const worktree = addWorktree(repo);
   expect(check(worktree).code).toBe(0);
   expectGuarded(worktree);
+  expect(commit(addWorktree(repo).stage(BROKEN)).output.match(/\[syntax\]/g)).toHaveLength(1);
+  if (HAS_CONFIGURED_HOOKS) expectGuarded(addWorktree(repo, '-b', 'older', 'HEAD~'));
   worktree.branch('a-good').branch('z-bad').commit(BROKEN);
   expect(worktree.tryGit('push', 'origin', 'a-good', 'z-bad').output).toContain('[syntax]');
   repo.write({ '.git/continuation-guard': null });
@@ -168,10 +171,12 @@ describe('husky', () => {
     const repo = withHusky();
     repo.guard('install');
     repo.commit();
+    // Git before 2.54 ignores this entry.
+    repo.git('config', '--remove-section', 'includeIf.gitdir:**/worktrees/*');
     const worktree = addWorktree(repo, '--no-checkout');
     worktree.git('checkout', '--quiet');
     expect(check(worktree).stderr).toContain('Run continuation-guard install');
-    worktree.guard('install');
+    expect(worktree.guard('install').stdout).not.toContain('Commit the files');
     expectGuarded(worktree);
   });
 

@@ -1,5 +1,5 @@
 // Nothing of the user's stops working, whatever happens during an install or after it.
-import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import {
@@ -13,10 +13,12 @@ import {
   publish,
   withHooksPath,
   withHusky,
+  withoutNode,
 } from '../support/hooks.ts';
 import { CLI, POSIX, PROJECT, run, start, temporary } from '../support/process.ts';
 import { sidecar, task } from '../support/records.ts';
 import { executable, Repo, symlink } from '../support/repo.ts';
+import { which } from '../support/which.ts';
 
 const PERL = executable('#!/usr/bin/env perl\nprint STDERR "own hook\\n";\n');
 const SHELL = executable('#!/bin/sh\necho "own hook" >&2\n');
@@ -193,6 +195,20 @@ describe('Git LFS', () => {
       expectUploaded(repo, origin);
     });
   }
+
+  test.runIf(POSIX).each([
+    ['our hook', () => installed(Repo.create(task(A)))],
+    ["the package's hook", () => hooked(task(A))],
+  ])('once git-lfs is gone, %s names a remedy that works', (_name, create) => {
+    const repo = create().write({ '.git/lfs/objects/ab': '' });
+    publish(repo);
+    const { env } = withoutNode();
+    symlinkSync(which('ls'), join(env.PATH, 'ls'));
+    const push = () => run('git', ['push'], { cwd: repo.path, env });
+    expect(push()).toMatchObject({ code: 1, stderr: expect.stringContaining('move .git/lfs away') });
+    repo.write({ '.git/lfs': null });
+    expect(push().code).toBe(0);
+  });
 
   lfsTest('uploads from a new worktree under husky', () => {
     const repo = installed(withHusky());

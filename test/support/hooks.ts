@@ -9,6 +9,10 @@ import { which } from './which.ts';
 export const A = 'TASK-001-a';
 export const BROKEN = { [sidecarPath(A)]: '{' };
 
+/** Whether this Git runs hooks that its configuration names, which it does from 2.54 on. */
+export const HAS_CONFIGURED_HOOKS =
+  mustRun('git', ['version']).localeCompare('git version 2.54', 'en', { numeric: true }) >= 0;
+
 export const commit = (repo, ...options) => repo.tryGit('commit', '--quiet', '--message=change', ...options);
 
 /** A repository whose core.hooksPath is this package's `hooks` folder. */
