@@ -21,7 +21,7 @@ import { COPY, HOOKS, WORKTREE_HOOKS } from './shell.js';
 import { copyTool, removeTool } from './tool-copy.js';
 import { listFolder, Transaction } from './transaction.js';
 import { findObstacle } from './verify.js';
-import { addWorkflow, workflowText } from './workflow.js';
+import { addWorkflow, placeholderAdvice, workflowText } from './workflow.js';
 
 export interface InstallOptions {
   /** `OWNER/REPO@REF`. */
@@ -62,6 +62,7 @@ export async function install(repo: Repository, source: string, options: Install
   const advice = manager ? managerAdvice(manager) : [];
   return [
     ...changes,
+    ...(workflow ? placeholderAdvice(folder.worktree) : []),
     ...(advice.length > 0 ? advice : conclusion(folders, changes.length > 0, hasFilesToCommit)),
     ...agentAdvice,
   ];

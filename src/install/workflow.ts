@@ -4,6 +4,8 @@ import { quoted } from '../base/phrases.js';
 import { statOf } from '../files/disk.js';
 import { type Transaction, textOf } from './transaction.js';
 
+const WORKFLOW = '.github/workflows/continuation-guard.yml';
+
 /** The README's workflow. `action` is `OWNER/REPO@REF`. */
 export function workflowText(action: string): string {
   if (!/^[\w.-]+\/[\w./-]+@[\w./-]+$/.test(action)) {
@@ -28,8 +30,14 @@ jobs:
 
 /** A workflow that exists is kept. */
 export function addWorkflow(files: Transaction, top: string, text: string): void {
-  const path = join(top, '.github/workflows/continuation-guard.yml');
+  const path = join(top, WORKFLOW);
   const existing = [path, path.replace(/yml$/, 'yaml')].find((name) => statOf(name));
   if (!existing && files.write(path, text)) files.note('Created', path);
   else if (existing && textOf(existing) !== text) files.note('Kept the workflow that already exists:', existing);
+}
+
+/** The docs write `OWNER` for the account, and a user may have pasted that as it is. */
+export function placeholderAdvice(top: string): string[] {
+  if (!textOf(join(top, WORKFLOW)).includes('uses: OWNER/')) return [];
+  return [`Replace OWNER in ${WORKFLOW} with the account that hosts continuation-guard.`];
 }

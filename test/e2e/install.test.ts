@@ -227,6 +227,12 @@ test('--workflow writes a workflow, never over one', () => {
   expect(repo.read(path)).toContain('uses: o/r@v1\n');
 });
 
+test('--workflow says that the placeholder OWNER must be replaced', () => {
+  const install = (action) => Repo.create(task(A)).guard('install', '--workflow', action);
+  expect(install('OWNER/r@v1')).toMatchObject({ code: 0, stdout: expect.stringContaining('Replace OWNER in') });
+  expect(install('o/r@v1').stdout).not.toContain('Replace');
+});
+
 test('a husky hook that was saved with CRLF is guarded', () => {
   const repo = withHusky({ '.husky/pre-commit': '#!/usr/bin/env sh\r\necho mine\r\n' });
   repo.guard('install');
