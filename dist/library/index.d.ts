@@ -42,43 +42,6 @@ interface ProgressOption {
 	/** This is called from time to time during work that can take seconds. */
 	onProgress?: ReportProgress | undefined;
 }
-type Unloaded = "absent" | "not-regular" | "too-large";
-type Content = Buffer | Unloaded;
-interface Node {
-	parent: Node | undefined;
-	/** Its key, or its index in a list. */
-	name: string | number;
-	keyOffset: number;
-	offset: number;
-	/** If a key is repeated, this holds its last value, as `JSON.parse` does. */
-	children: Map<string, Node> | undefined;
-}
-interface Outline {
-	root: Node | undefined;
-	/** The members that repeat an earlier key of the same object. */
-	repeats: Node[];
-	/** Every key and string, decoded, including those that a repeated key hides. */
-	strings: {
-		value: string;
-		offset: number;
-		isKey: boolean;
-		node: Node | undefined;
-	}[];
-}
-type JsonPath = readonly (string | number)[];
-declare class Source {
-	#private;
-	readonly text: string;
-	readonly isJson: boolean;
-	constructor(text: string, isJson: boolean);
-	get outline(): Outline;
-	/** Makes a problem at an offset in the text. */
-	atOffset(offset: number, message: string, path?: JsonPath): Problem;
-	/** Makes a problem at the value that `path` leads to. */
-	atValue(path: JsonPath, message: string): Problem;
-	/** Makes a problem at the last key of `path`. If that key is private text, `shown` is the path to report. */
-	atKey(path: JsonPath, message: string, shown?: JsonPath): Problem;
-}
 type Execution = {
 	/**
 	 * Differs from every other run ID in the record.
@@ -350,56 +313,22 @@ interface PastExecution {
 	};
 }
 type Run = NonNullable<Execution>;
-type Documents = ReadonlyMap<string, Content | "blocked">;
 /** How a run's claim about its tests stands against some code. */
 export type Validation = "unchecked" | "failed" | "not-applicable" | "undeclared" | "not-run" | "stale" | "current";
-interface TextSubject {
-	/** For an oversized file, this is only its start. */
-	source: Source;
-	/** The documents of its task. A file that is in no task folder has none. */
-	documents: Documents | undefined;
-	/** If this is an earlier version from the branch's history, the first commit that has it. */
-	commit: string | undefined;
+interface ConfigFile {
+	exclude?: string[];
+	rules?: {
+		secret?: "off" | "warning" | "error";
+		"unverified-completion"?: "off" | "warning" | "error";
+		"duplicate-key"?: "off" | "warning" | "error";
+		"capsule-drift"?: "off" | "warning" | "error";
+		"budget-reset"?: "off" | "warning" | "error";
+		"run-rewritten"?: "off" | "warning" | "error";
+		"local-state"?: "off" | "warning" | "error";
+	};
 }
-interface RecordSubject {
-	source: Source;
-	record: Continuation;
-	/**
-	 * The valid versions that this change replaces, one for each parent that has one. The list is empty for a new
-	 * record, and undefined if the change does not touch the file itself.
-	 */
-	previous: readonly Continuation[] | undefined;
-	documents: Documents;
-	/** The number of attempts that a new task in this root gets. */
-	attemptLimit: number;
-	/** Whether this change is the one in which the latest run was completed. */
-	becameCompleted: boolean;
-	/** How the latest run's claim about its tests stands against the tree. */
-	validation: Validation;
-}
-interface Rule<Code extends string = string> {
-	/** The name in findings and in the configuration. */
-	code: Code;
-	/** A few words for annotations and SARIF. */
-	title: string;
-	defaultSeverity: Severity;
-	checkRecord?(subject: RecordSubject): Problem[];
-	checkText?(subject: TextSubject): Problem[] | Promise<Problem[]>;
-	/** Whether `checkText` also gets the copies beside a sidecar, and its versions in a branch's earlier commits. */
-	checksCopies?: boolean;
-	/** This gets the path of each file that the change adds, sidecar or not. */
-	checkPath?(path: string): Problem[];
-}
-declare const RULES: readonly [
-	Rule<"secret">,
-	Rule<"unverified-completion">,
-	Rule<"duplicate-key">,
-	Rule<"capsule-drift">,
-	Rule<"budget-reset">,
-	Rule<"run-rewritten">,
-	Rule<"local-state">
-];
-export type RuleCode = (typeof RULES)[number]["code"];
+/** The build generates the configuration's type from `RULES`, so a new code is known after `npm run bundle`. */
+export type RuleCode = keyof NonNullable<ConfigFile["rules"]>;
 export type Finding = FindingWith<StructuralCode | RuleCode>;
 type Status = "valid" | "invalid" | "unsupported" | "error";
 export interface SidecarState {
