@@ -174,14 +174,16 @@ test.each([
   expect(codes(await check({ cwd: broken.path, staged: true }))).toEqual(['syntax']);
 });
 
-test("a token in a partial clone's remote URL is masked in Git's error", async () => {
+test("a token in a partial clone's remote URL is not in Git's error", async () => {
   const origin = Repo.create(task(TASK));
   origin.git('config', 'uploadpack.allowFilter', 'true');
   const repo = Repo.clone(pathToFileURL(origin.path).href, '--filter=blob:none', '--no-checkout');
   const { hub } = await hosted(origin);
   repo.git('remote', 'set-url', 'origin', `${hub.url.replace('//', `//${FAKE_TOKEN}@`)}/octo/project`);
   const { code, stderr } = await start(process.execPath, [CLI, 'check', '--ref', 'HEAD'], { cwd: repo.path });
-  expect([code, stderr.includes('***@127.0.0.1'), stderr.includes(FAKE_TOKEN.slice(4))]).toEqual([2, true, false]);
+  // Older versions of Git quote the URL here, and newer ones do not.
+  expect(stderr).toContain('git fetch failed');
+  expect([code, stderr.includes(FAKE_TOKEN.slice(4))]).toEqual([2, false]);
 });
 
 test.runIf(POSIX)("Git's output is streamed, and a command that prints nothing is not waited for", async () => {
