@@ -8,7 +8,7 @@ export GIT_NO_REPLACE_OBJECTS=1
 # Runs a Git command on the paths that can affect a check.
 git_on_records() {
   # A wildcard does not look into the folders of a sparse index.
-  git -c index.sparse=false "$@" -- ':/*.wep/*' ':/*.wep' ':(top,icase)*continuation.json' \
+  git -c index.sparse=false "$@" -- ':/*.wep/*' ':/*.wep' ':(top,icase,glob)**/continuation.json' \
     ':/.continuation-guard.json' ':/*.embraion/state/*' ':/*.claude-tdd-pro/agent-continuations/*' 2>/dev/null
 }
 

@@ -1,6 +1,8 @@
+import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { statOf } from '../files/disk.js';
 import type { Repository } from './repository.js';
+import type { Git } from './runner.js';
 
 /** The roots of the clone's working trees that are on this disk, starting with the present one. */
 export async function listWorktrees(repo: Repository): Promise<string[]> {
@@ -9,11 +11,28 @@ export async function listWorktrees(repo: Repository): Promise<string[]> {
   return [...new Set([repo.requireWorkingTree(), ...roots.filter((root) => statOf(join(root, '.git')))])];
 }
 
-/** The folder in which Git looks for the hooks of one worktree. It need not exist. */
-export async function hooksPathOf(repo: Repository, worktree: string): Promise<string> {
-  const git = worktree === repo.location.top ? repo.git : repo.git.elsewhere(worktree);
-  const [path = ''] = await git.lines(['rev-parse', '--git-path', 'hooks']);
-  return resolve(worktree, path);
+/**
+ * Returns the folder in which Git looks for the hooks of one worktree. It need not exist. There is none if the worktree
+ * belongs to another clone, as those of a copied clone do.
+ */
+export async function hooksPathOf(repo: Repository, worktree: string): Promise<string | undefined> {
+  const [path = '', common = ''] = await gitIn(repo, worktree).lines([
+    'rev-parse',
+    '--git-path',
+    'hooks',
+    '--git-common-dir',
+  ]);
+  const isOurs = realpathSync.native(resolve(worktree, common)) === realpathSync.native(repo.location.commonFolder);
+  return isOurs ? resolve(worktree, path) : undefined;
+}
+
+/** Lists a worktree's tracked files that have one of these names, in any folder. */
+export function trackedFilesNamed(repo: Repository, worktree: string, names: readonly string[]): Promise<string[]> {
+  return gitIn(repo, worktree).fields(['ls-files', '-z', '--', ...names.map((name) => `:(glob)**/${name}`)]);
+}
+
+function gitIn({ git, location }: Repository, worktree: string): Git {
+  return worktree === location.top ? git : git.elsewhere(worktree);
 }
 
 /** The value in effect, from any configuration file. */

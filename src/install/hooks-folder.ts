@@ -4,6 +4,7 @@ import { GuardError } from '../base/guard-error.js';
 import { statOf } from '../files/disk.js';
 import { hooksPathOf, listWorktrees } from '../git/clone-settings.js';
 import type { Repository } from '../git/repository.js';
+import { findManager, type Manager } from './managers.js';
 import { COPY, DEPENDENCY, GIT_DIRECTORY, shellWord } from './shell.js';
 import { textOf } from './transaction.js';
 
@@ -14,6 +15,8 @@ export interface HooksFolder {
   path: string;
   /** Under husky 9, the generated folder `_` that Git looks in. Its scripts run those one level up. */
   generated?: string | undefined;
+  /** The tool other than husky that writes the hook files. */
+  manager?: Manager | undefined;
   /** Files in a `tree` folder get committed. Other repositories may use an `outside` folder too. */
   home: 'git' | 'tree' | 'outside';
   /** A shell word for `path` that a script can use from any folder it was copied to. */
@@ -35,7 +38,8 @@ export async function findHooksFolders(repo: Repository): Promise<[HooksFolder, 
     const isHusky =
       basename(active) === '_' && (basename(dirname(active)) === '.husky' || !!statOf(join(active, '.gitignore')));
     const path = isHusky ? dirname(active) : active;
-    folders.push({ worktree, path, generated: isHusky ? active : undefined, ...locate(repo, path, worktrees) });
+    const owner = isHusky ? { generated: active } : { manager: await findManager(repo, worktree, path) };
+    folders.push({ worktree, path, ...owner, ...locate(repo, path, worktrees) });
   }
   return folders as [HooksFolder, ...HooksFolder[]];
 }

@@ -15,7 +15,7 @@ import {
   requireConsent,
 } from './hooks-folder.js';
 import { guardWorktree, HUSKY_HOOKS, prepareNewWorktrees, releaseWorktree } from './husky.js';
-import { callsCheck, findManager, isConfigured, managerAdvice } from './managers.js';
+import { callsCheck, isConfigured, managerAdvice } from './managers.js';
 import { addMergeDriver, removeMergeDriver } from './merge-driver.js';
 import { COPY, HOOKS, WORKTREE_HOOKS } from './shell.js';
 import { copyTool, removeTool } from './tool-copy.js';
@@ -37,7 +37,7 @@ export async function install(repo: Repository, source: string, options: Install
   const workflow = options.workflow === undefined ? undefined : workflowText(options.workflow);
   const folders = await findHooksFolders(repo);
   const [folder] = folders;
-  const manager = folder.generated ? undefined : findManager(folder.worktree);
+  const { manager } = folder;
   const hooks = isPackageFolder(folder) ? [] : (manager?.ownHooks ?? (folder.generated ? HUSKY_HOOKS : HOOKS));
   if (hooks.length > 0) requireConsent(folder, options.shared);
 
@@ -96,7 +96,7 @@ export async function uninstall(repo: Repository, options: InstallOptions): Prom
   const [folder] = folders;
   const own = filesWithBlock(folder.path).length > 0 ? [folder.path] : [];
   if (own.length > 0) requireConsent(folder, options.shared);
-  const manager = findManager(folder.worktree);
+  const { manager } = folder;
   // Lines in the manager's configuration may run the copy.
   const isCopyInUse = manager?.text.includes(COPY);
 

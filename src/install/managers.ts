@@ -2,9 +2,12 @@
 // our checks to the manager's configuration, which we never edit.
 
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
+import { trackedFilesNamed } from '../git/clone-settings.js';
+import type { Repository } from '../git/repository.js';
 import { activeLines } from './block.js';
 import { HOOKS, type Hook, lfsStandIn, runCheck } from './shell.js';
+import { listFolder, textOf } from './transaction.js';
 
 interface ManagerKind {
   name: string;
@@ -90,29 +93,52 @@ const SIMPLE_GIT_HOOKS: ManagerKind = {
   offSwitch: 'SKIP_SIMPLE_GIT_HOOKS=1',
   placement: 'to the hooks in',
   lines: () => {
-    const withRefs = (command: string): string => `echo "$refs" | (${command})`;
-    const push = `refs=$(cat); ${withRefs(oneLine('pre-push'))} && ${withRefs(lfsStandIn('pre-push'))}`;
-    const commands = HOOKS.map((hook) => [hook, hook === 'pre-push' ? push : `(${oneLine(hook)})`]);
+    const push = `guard_refs=$(cat); echo "$guard_refs" | (${oneLine('pre-push')}) && ${lfsStandIn('pre-push')}`;
+    // The brackets let users join each command to their own with `&&`.
+    const commands = HOOKS.map((hook) => [hook, `(${hook === 'pre-push' ? push : oneLine(hook)})`]);
     return JSON.stringify(Object.fromEntries(commands), undefined, 2).split('\n');
   },
 };
+
+/** In package.json, a version after the name is a dependency. The configuration is an object or a file's name. */
+const CONFIGURED_IN_PACKAGE = /"simple-git-hooks"\s*:\s*(?:\{|"[^"]*\.[cm]?js(?:on)?")/;
 
 /** Commands as the lines of a folded YAML text, which joins them with spaces. */
 function folded(commands: readonly string[], indent: string): string[] {
   return commands.map((command, index) => indent + command + (index < commands.length - 1 ? ';' : ''));
 }
 
-export function findManager(top: string): Manager | undefined {
-  for (const kind of [LEFTHOOK, PRE_COMMIT, SIMPLE_GIT_HOOKS]) {
-    for (const file of kind.files.filter((name) => existsSync(join(top, name)))) {
-      const text = activeLines(readFileSync(join(top, file), 'utf8')).join('\n');
-      // In package.json, a version after the name is a dependency. The configuration is an object or a file's name.
-      if (file !== 'package.json' || /"simple-git-hooks"\s*:\s*(?:\{|"[^"]*\.[cm]?js(?:on)?")/.test(text)) {
-        return { ...kind, file, text };
-      }
-    }
-  }
-  return undefined;
+/** Finds the manager of a worktree whose hooks are in `hooksPath`. */
+export async function findManager(repo: Repository, top: string, hooksPath: string): Promise<Manager | undefined> {
+  const atTop = [LEFTHOOK, PRE_COMMIT, SIMPLE_GIT_HOOKS].flatMap((kind) => configuredIn(top, kind.files, kind));
+  if (atTop[0]) return atTop[0];
+  // simple-git-hooks can belong to a project in a subfolder. Only the hooks that it wrote show that it is in use.
+  const { signature, files } = SIMPLE_GIT_HOOKS;
+  if (!listFolder(hooksPath).some((name) => textOf(join(hooksPath, name)).includes(signature))) return undefined;
+  return configuredIn(top, await trackedFilesNamed(repo, top, files), SIMPLE_GIT_HOOKS)[0];
+}
+
+/** Returns a manager of this kind for each of the files that configures one. */
+function configuredIn(top: string, files: readonly string[], kind: ManagerKind): Manager[] {
+  return files
+    .filter((file) => existsSync(join(top, file)))
+    .map((file) => ({ ...kind, file, text: activeLines(readFileSync(join(top, file), 'utf8')).join('\n') }))
+    .filter(({ file, text }) => basename(file) !== 'package.json' || CONFIGURED_IN_PACKAGE.test(text));
+}
+
+/** Whether lefthook's script finds lefthook from this worktree. If it does not, it lets every commit and push pass. */
+export function findsLefthook(script: string, top: string): boolean {
+  // hooks/fallback has the same test. The script has the path from which it was installed, which may be gone.
+  const installedFrom = /^ *elif (\/.*|[A-Z]:.*) -h >/m.exec(script)?.[1];
+  // npx and `npm run` add folders to the PATH that a hook does not get.
+  const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => !folder.includes('node_modules'));
+  const places = [
+    ...folders.flatMap((folder) => ['', '.exe', '.bat'].map((ending) => join(folder, `lefthook${ending}`))),
+    join(top, 'node_modules/.bin/lefthook'),
+    installedFrom ?? '',
+  ];
+  const isNamedByUser = !!process.env.LEFTHOOK_BIN || script.includes('elif test -n ');
+  return isNamedByUser || places.some((place) => existsSync(place));
 }
 
 export function isPreCommitScript(text: string): boolean {
@@ -128,6 +154,8 @@ export function callsCheck(text: string, hook: Hook): boolean {
 /** Whether the configuration has our check for a hook, in a form that works in every worktree. */
 export function isConfigured({ name, text }: Manager, hook: Hook): boolean {
   if (hasOutdatedLines(text)) return false;
+  // Without the refs, a push looks empty.
+  if (name === 'lefthook' && hook === 'pre-push' && !text.includes('use_stdin')) return false;
   if (name !== 'pre-commit') return text.includes(hook) && callsCheck(text, hook);
   // An entry may come from this package's .pre-commit-hooks.yaml, and then it has only an ID.
   return new RegExp(`id: *["']?continuation-guard${hook === 'pre-push' ? '-push' : '(?!-)'}`).test(text);
@@ -143,8 +171,9 @@ export function managerAdvice(manager: Manager): string[] {
   const { name, file, text, placement, activate, ownHooks } = manager;
   if (HOOKS.every((hook) => ownHooks.includes(hook) || isConfigured(manager, hook))) return [];
   const instead = hasOutdatedLines(text) ? ' in place of the earlier ones' : '';
+  const converted = name === 'lefthook' && !/\.ya?ml$/.test(file) ? ', converted from YAML,' : '';
   return [
-    `${name} manages the hooks here. Add these lines ${placement} ${file}${instead}, then run ${activate}:`,
+    `${name} manages the hooks here. Add these lines${converted} ${placement} ${file}${instead}, then run ${activate}:`,
     '',
     ...manager.lines(file),
   ];

@@ -22,6 +22,8 @@ export function moveAside(files: Transaction, folder: HooksFolder, hook: string,
     files.put(path, state);
     files.note('Moved the existing hook, which still runs, to', path);
     linkNeighbours(files, folder);
+    // A script can serve several hooks through symlinks. The forwarder would run it under this one hook's name.
+    redirectLinks(files, folder.path, join(folder.path, hook), path);
     return forwarder(folder, suffix, hook);
   }
 }
@@ -55,6 +57,7 @@ export function restore(files: Transaction, moved: string, path: string): void {
 /** Removes a hook that was restored, and its folder once that holds only our links. */
 export function discard(files: Transaction, moved: string): void {
   const aside = dirname(moved);
+  redirectLinks(files, originOf(aside), moved, join(originOf(aside), basename(moved)));
   files.remove(moved);
   files.removeDrafts(aside);
   if (listFolder(aside).every((name) => isLink(join(aside, name)))) files.remove(aside);
@@ -75,6 +78,14 @@ export function linkNeighbours(files: Transaction, { path }: HooksFolder): void 
       const isForwardedTo = scripts.some((text) => text.includes(`${aside.slice(path.length)}/${name}"`));
       if (!isForwardedTo && !statOf(link)) files.put(link, { target: linkTargetFor(link) });
     }
+  }
+}
+
+/** Points each symlink in a folder that leads to `from` at `to`. */
+function redirectLinks(files: Transaction, folder: string, from: string, to: string): void {
+  for (const link of listFolder(folder).map((name) => join(folder, name))) {
+    const target = statOf(link)?.isSymbolicLink() && readFile(link)?.target;
+    if (target && resolve(folder, target) === from) files.put(link, { target: relative(folder, to) });
   }
 }
 

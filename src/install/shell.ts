@@ -12,6 +12,8 @@ export const COPY = `${HOME}/package`;
 export const WORKTREE_HOOKS = `${HOME}/worktree-hooks`;
 export const GIT_DIRECTORY = '"$(git rev-parse --git-common-dir)"';
 
+/** This variable lets a hook that starts itself again pass our block. It names the folder, so no other repository's does. */
+const ACTIVE = 'CONTINUATION_GUARD_ACTIVE';
 const SIDECARS = "':/*.wep/*continuation.json'";
 const NOT_INSTALLED =
   'continuation-guard: A record cannot be checked, because the tool is not installed in this clone. Install the dependencies, or run continuation-guard install.';
@@ -22,7 +24,9 @@ const LFS_IS_GONE =
 export function lfsStandIn(hook: string): string {
   const isInUse = `(ls ${GIT_DIRECTORY}/lfs/objects/* || git config lfs.storage) >/dev/null 2>&1`;
   const explain = `git lfs version >/dev/null 2>&1 || echo "${LFS_IS_GONE}" >&2`;
-  return `if ${isInUse}; then git lfs ${hook} "$@" || { ${explain}; exit 1; }; fi`;
+  // The user's lines may read stdin too, so LFS gets the refs that our block has kept.
+  const input = hook === 'pre-push' ? `printf '%s\\n' "\${guard_refs-$(cat)}" | ` : '';
+  return `if ${isInUse}; then ${input}git lfs ${hook} "$@" || { ${explain}; exit 1; }; fi`;
 }
 
 export function shellWord(text: string): string {
@@ -60,18 +64,17 @@ export function runCheck(hook: Hook, places?: readonly string[]): string[] {
 export function checkBlock(hook: Hook, firstChoice: string, runRest: string | undefined): string[] {
   // In the main worktree, the second place saves a process.
   const check = runCheck(hook, [firstChoice, `.git/${COPY}`]);
-  // The variable lets a hook that starts itself again pass the block, but not the hook of another repository.
-  const mark = `"${hook === 'pre-push' ? 'push' : 'commit'} $PWD"`;
-  const isFirstRun = `[ "\${CONTINUATION_GUARD_ACTIVE-}" != ${mark} ]`;
   if (hook !== 'pre-push') {
-    const body = runRest ? [`CONTINUATION_GUARD_ACTIVE=${mark} ${runRest} || exit`, ...check, 'exit 0'] : check;
+    const body = runRest ? [`${ACTIVE}="commit $PWD" ${runRest} || exit`, ...check, 'exit 0'] : check;
+    // A pre-push may run this file too. Git sets GIT_INDEX_FILE only for a real commit.
+    const isFirstRun = `${isNotActive('commit $PWD')} && ${isNotActive(`push $PWD\${GIT_INDEX_FILE-}`)}`;
     return [`if ${isFirstRun}; then`, ...indent(body), 'fi'];
   }
   // A push is checked first, and the rest of the file then gets the same stdin.
   return [
-    `if ${isFirstRun} && guard_refs=$(cat) && [ -n "$guard_refs" ]; then`,
-    ...indent([`export CONTINUATION_GUARD_ACTIVE=${mark}`, `printf '%s\\n' "$guard_refs" | (`, ...indent(check)]),
-    ...indent([') || exit', 'exec <<END']),
+    `if ${isNotActive('push $PWD')} && export ${ACTIVE}="push $PWD" &&`,
+    '  guard_refs=$(cat) && [ -n "$guard_refs" ]; then',
+    ...indent([`printf '%s\\n' "$guard_refs" | (`, ...indent(check), ') || exit', 'exec <<END']),
     '$guard_refs',
     'END',
     'fi',
@@ -93,6 +96,10 @@ export function newWorktreeBlock(): string[] {
     ]),
     'esac',
   ];
+}
+
+function isNotActive(mark: string): string {
+  return `[ "\${${ACTIVE}-}" != "${mark}" ]`;
 }
 
 function indent(lines: readonly string[]): string[] {

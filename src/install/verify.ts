@@ -10,8 +10,8 @@ import { activeLines, splitAtBlock } from './block.js';
 import { fallbackApplies } from './fallback.js';
 import { filesWithBlock, isEnabled } from './hook-files.js';
 import { findHooksFolders, firstChoiceOf, type HooksFolder, isPackageFolder } from './hooks-folder.js';
-import { isHuskySetUp } from './husky.js';
-import { callsCheck, findManager, isConfigured, isPreCommitScript, type Manager } from './managers.js';
+import { findDisablingInitFile, startsHusky } from './husky.js';
+import { callsCheck, findsLefthook, isConfigured, isPreCommitScript, type Manager } from './managers.js';
 import { COPY, HOOKS, type Hook } from './shell.js';
 import { textOf } from './transaction.js';
 
@@ -28,30 +28,28 @@ export function findObstacle(folder: HooksFolder): string | undefined {
   if (statSync(folder.path, { throwIfNoEntry: false })?.isDirectory() === false) {
     return `core.hooksPath is ${folder.path}, which switches hooks off. Unset it with git config.`;
   }
-  const manager = folder.generated ? undefined : findManager(folder.worktree);
   for (const hook of HOOKS) {
-    const obstacle = findHookObstacle(folder, manager, hook);
+    const obstacle = findHookObstacle(folder, hook);
     if (obstacle && !fallbackApplies(folder.worktree, hook)) return obstacle;
   }
   return undefined;
 }
 
-function findHookObstacle(folder: HooksFolder, manager: Manager | undefined, hook: Hook): string | undefined {
-  const path = join(folder.generated ?? folder.path, hook);
+function findHookObstacle(folder: HooksFolder, hook: Hook): string | undefined {
+  const { generated, manager } = folder;
+  const path = join(generated ?? folder.path, hook);
   const stats = statSync(path, { throwIfNoEntry: false });
   const text = stats?.isFile() ? readFileSync(path, 'latin1') : '';
   if (stats && !isEnabled(stats)) return `Git ignores ${path}, because it is not executable. Run chmod +x on it.`;
   if (isPackageFolder(folder)) return stats ? undefined : `${path} is missing. Install the dependencies.`;
 
-  if (manager && text.includes(manager.signature)) {
-    if (isPreCommitScript(text) && runsCheck(`${path}.legacy`, hook)) return undefined;
-    if (!isConfigured(manager, hook)) return `${manager.file} lacks our present lines for ${hook}. ${RUN_INSTALL}`;
-    const isStale = manager.name === 'simple-git-hooks' && !callsCheck(text, hook);
-    return isStale ? `${path} is out of date. Run ${manager.activate}.` : switchedOff(manager.offSwitch);
-  }
+  const legacy = `${path}.legacy`;
+  if (isPreCommitScript(text) && runsCheck(legacy, hook) && isEnabled(statSync(legacy))) return undefined;
+  if (manager && text.includes(manager.signature)) return findManagerObstacle(folder, manager, hook, text);
   if (runsCheck(path, hook) || chainsToCheck(folder, text, hook)) return undefined;
-  if (stats && folder.generated && isHuskySetUp(folder.generated) && runsCheck(join(folder.path, hook), hook)) {
-    return switchedOff('HUSKY=0');
+  if (generated && startsHusky(generated, hook) && runsCheck(join(folder.path, hook), hook)) {
+    const initFile = findDisablingInitFile();
+    return initFile ? `${initFile} sets HUSKY=0, which switches the hooks off. Remove that.` : switchedOff('HUSKY=0');
   }
   const scripts = [path, join(folder.path, hook)];
   const stuck = scripts.find((script) => endsBeforeBlock(textOf(script)));
@@ -60,6 +58,19 @@ function findHookObstacle(folder: HooksFolder, manager: Manager | undefined, hoo
     return `${manager.name} has not set up the ${hook} hook. Run ${manager.activate}.`;
   }
   return `The ${hook} hook does not run continuation-guard. ${RUN_INSTALL}`;
+}
+
+/** `script` is the hook that the manager wrote. */
+function findManagerObstacle(folder: HooksFolder, manager: Manager, hook: Hook, script: string): string | undefined {
+  const { name, file, activate, offSwitch } = manager;
+  if (!isConfigured(manager, hook)) return `${file} lacks our present lines for ${hook}. ${RUN_INSTALL}`;
+  if (name === 'simple-git-hooks' && !callsCheck(script, hook)) {
+    return `${join(folder.path, hook)} is out of date. Run ${activate}.`;
+  }
+  if (name === 'lefthook' && !findsLefthook(script, folder.worktree)) {
+    return `The hooks cannot find lefthook, so they run nothing. Install the dependencies here, or run ${activate} in the main worktree.`;
+  }
+  return switchedOff(offSwitch);
 }
 
 /** Whether a script gets to our check. */
@@ -77,14 +88,15 @@ function endsBeforeBlock(text: string): boolean {
   return /^(?:exit\b|exec +[^\d<> ])/m.test(splitAtBlock(text).before);
 }
 
-/** Whether another tool renamed our hook, for example to `pre-commit.old`, and its own script has that ending. */
+/** Whether another tool renamed our hook, for example to `pre-commit.old`, and its own script names that file. */
 function chainsToCheck({ path: folder }: HooksFolder, text: string, hook: Hook): boolean {
-  const commands = activeLines(text).join('\n');
+  // The script may write the hook's name as a variable or a command, as in `"$0.old"`.
+  const commands = activeLines(text)
+    .join('\n')
+    .replace(/(?:\$\w+|[})])"?/g, hook);
   return filesWithBlock(folder).some((path) => {
     const [name = ''] = path.slice(folder.length + 1).split(/[/\\]/);
-    return (
-      name.startsWith(hook) && name !== hook && commands.includes(name.slice(hook.length)) && runsCheck(path, hook)
-    );
+    return name.startsWith(hook) && name !== hook && commands.includes(name) && runsCheck(path, hook);
   });
 }
 

@@ -2,7 +2,7 @@ import { GuardError } from '../base/guard-error.js';
 import { quoted } from '../base/phrases.js';
 import type { Identity } from '../sidecar/relations.js';
 
-// This file alone says which paths are ours. The shell script in hooks/ has the same list for Git.
+// This file alone says which paths are ours. hooks/continuation-guard.sh asks Git for them before Node is started.
 
 export const SIDECAR_NAME = 'continuation.json';
 export const CONFIG_PATH = '.continuation-guard.json';

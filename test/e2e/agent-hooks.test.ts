@@ -141,6 +141,14 @@ describe.runIf(POSIX)('stop', () => {
     expect(fire(repo, 'claude', 'stop', { cwd: worktree.path }).json.decision).toBe('block');
     expect(fire(worktree.write({ node_modules: null }), 'claude', 'stop', { cwd: repo.path })).toMatchObject(SILENT);
   });
+
+  test('still answers for the project when Claude Code has left its clone', () => {
+    const repo = withAgents().write(BROKEN);
+    for (const { path: cwd } of [new Folder(), Repo.create({ code: '' })]) {
+      expect(fire(repo, 'claude', 'stop', { cwd }).json.decision).toBe('block');
+      expect(fire(repo, 'claude', 'session-start', { cwd }).stdout).toContain('TASK-001');
+    }
+  });
 });
 
 describe.runIf(POSIX).each(['session-start', 'stop'])('the session goes on from %s', (hook) => {
@@ -162,7 +170,6 @@ describe.runIf(POSIX).each(['session-start', 'stop'])('the session goes on from 
     const repo = withAgents().write(BROKEN);
     const script = '.git/continuation-guard/package/hooks/agent';
     expect(fire(repo, 'claude', hook, withoutNode())).toMatchObject(SILENT);
-    expect(fire(repo, 'claude', hook, { cwd: new Folder().path })).toMatchObject(SILENT);
     expect(fire(repo.write({ [script]: 'if then' }), 'claude', hook)).toMatchObject(SILENT);
     expect(fire(repo.write({ [script]: null }), 'claude', hook)).toMatchObject({ code: 0, output: '' });
     expect(fire(repo.write({ '.git': null }), 'claude', hook)).toMatchObject(SILENT);

@@ -94,6 +94,15 @@ describe.runIf(POSIX)('symlinks', () => {
     expect(repo.git('status', '--porcelain')).toBe('');
   });
 
+  test("one client's settings may not be a link to another's", () => {
+    const repo = Repo.create({ [CLAUDE]: '{}', '.codex/hooks.json': symlink(`../${CLAUDE}`) });
+    expect(install(repo, 'codex')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(`and ${CLAUDE} one file`),
+    });
+    expect(repo.git('status', '--porcelain')).toBe('');
+  });
+
   test('one that leaves the working tree, or leads nowhere, is not followed', () => {
     const outside = new Folder();
     for (const target of [outside.path, outside.at('missing'), '.git']) {

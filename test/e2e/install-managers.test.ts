@@ -17,7 +17,7 @@ import {
 } from '../support/hooks.ts';
 import { mustRun, PROJECT } from '../support/process.ts';
 import { FAKE_TOKEN, sidecar, task } from '../support/records.ts';
-import { Repo } from '../support/repo.ts';
+import { Folder, Repo } from '../support/repo.ts';
 
 const printedLines = (repo) => repo.guard('install').stdout.split('\n\n')[1];
 const check = (repo, env) => repo.guard('install', '--check', { env });
@@ -104,6 +104,38 @@ describe.each(Object.entries(MANAGERS))('%s', (_name, { files, paste, activate, 
   });
 });
 
+test("the lines for simple-git-hooks may follow the user's command, whose failure counts", () => {
+  const { files, activate } = MANAGERS['simple-git-hooks'];
+  const repo = Repo.create({ ...task(A), ...files });
+  const lines = JSON.parse(printedLines(repo));
+  const hooks = Object.entries(lines).map(([hook, command]) => [hook, `test ! -e fail && ${command}`]);
+  repo.commit({ 'package.json': JSON.stringify({ 'simple-git-hooks': Object.fromEntries(hooks) }) });
+  activate(repo);
+  publish(repo);
+  repo.commit({ code: '' });
+  expect(repo.write({ fail: '' }).tryGit('push').code).toBe(1);
+  expect(commit(repo, '--allow-empty').code).toBe(1);
+  expectPushGuarded(repo.write({ fail: null }));
+});
+
+test('simple-git-hooks is recognised in a subfolder', () => {
+  const repo = Repo.create({ ...task(A), 'web/package.json': '{ "simple-git-hooks": { "commit-msg": "true" } }' });
+  const activate = () => tool('simple-git-hooks/cli.js', [], new Repo(repo.at('web')));
+  activate();
+  expect(repo.guard('install').stdout).toContain('to the hooks in web/package.json');
+  repo.commit({ 'web/package.json': `{ "simple-git-hooks": ${printedLines(repo)} }` });
+  activate();
+  expect(check(repo).code).toBe(0);
+  expectGuarded(repo);
+});
+
+test('--check says that lefthook gives our pre-push no refs', () => {
+  const repo = Repo.create({ ...task(A), 'lefthook.yml': '' });
+  repo.commit({ 'lefthook.yml': printedLines(repo).replace(/ *use_stdin: true\n/, '') });
+  MANAGERS.lefthook.activate(repo);
+  expect(check(repo).stderr).toContain('lacks our present lines for pre-push');
+});
+
 test('simple-git-hooks as a mere dependency manages nothing', () => {
   const repo = Repo.create({ ...task(A), 'package.json': '{ "devDependencies": { "simple-git-hooks": "^2" } }' });
   repo.guard('install');
@@ -150,6 +182,8 @@ describe('husky', () => {
     expect(commit(worktree.stage({ code: '' })).output).toContain('husky - pre-commit script failed');
     expectGuarded(worktree.write({ 'node_modules/x': '' }));
     expect(check(worktree, { HUSKY: '0' }).code).toBe(1);
+    const config = new Folder().write({ 'husky/init.sh': 'export HUSKY=0\n' });
+    expect(check(worktree, { XDG_CONFIG_HOME: config.path }).stderr).toContain('init.sh sets HUSKY=0');
   });
 
   test('worktrees from before the install are guarded too, with no change to commit, until uninstall', () => {

@@ -161,6 +161,52 @@ test('a teammate who got only the changed hooks from commit -a can commit and pu
   expect(repo.tryGit('push', 'origin', 'work').code).toBe(0);
 });
 
+test.runIf(POSIX)('a script that serves several hooks through symlinks keeps each name, also after uninstall', () => {
+  const dispatcher = executable('#!/usr/bin/env perl\n$0 =~ s{.*/}{}; print STDERR "$0\\n";\n');
+  const links = { '.git/hooks/commit-msg': symlink('pre-commit'), '.git/hooks/pre-push': symlink('pre-commit') };
+  const repo = withOwnHook(dispatcher).write(links);
+  publish(repo);
+  const before = repo.state('.git/hooks');
+  repo.guard('install');
+  expect(commit(repo, '--allow-empty').stderr).toBe('pre-commit\ncommit-msg\n');
+  expect(repo.tryGit('push', '--quiet').stderr).toBe('pre-push\n');
+  expectGuarded(repo);
+  repo.guard('uninstall');
+  expect(repo.state('.git/hooks')).toEqual(before);
+});
+
+test.each(['. "$(dirname "$0")/pre-commit"', 'sh .husky/pre-commit'])('a pre-push may run %s', (line) => {
+  const repo = withHusky({ '.husky/pre-commit': 'echo "own hook" >&2\n', '.husky/pre-push': `${line}\n` });
+  publish(repo);
+  repo.guard('install');
+  repo.commit({ code: '' });
+  repo.stage(BROKEN);
+  // The second push has nothing to send.
+  for (const _ of [1, 2]) expect(repo.tryGit('push', '--quiet')).toMatchObject({ code: 0, stderr: 'own hook\n' });
+});
+
+test('a commit that a pre-push makes is checked', () => {
+  const repo = withHusky({ '.husky/pre-push': 'git commit --message=change\n' });
+  publish(repo);
+  repo.guard('install');
+  repo.commit();
+  expect(repo.stage(BROKEN).tryGit('push').stderr).toContain('[syntax]');
+});
+
+test("install and uninstall in a copy of a clone leave the original's worktrees alone", () => {
+  const repo = withHusky();
+  repo.guard('install');
+  repo.commit();
+  const worktree = addWorktree(repo);
+  const copy = new Repo(temporary());
+  cpSync(repo.path, copy.path, { recursive: true });
+  const before = worktree.state();
+  for (const command of ['uninstall', 'install']) {
+    expect(copy.guard(command).code).toBe(0);
+    expect(worktree.state()).toEqual(before);
+  }
+});
+
 describe('Git LFS', () => {
   const lfsTest = (name, body) =>
     test(name, ({ skip }) => {
@@ -223,6 +269,29 @@ describe('Git LFS', () => {
     const repo = Repo.create(task(A));
     const origin = publish(repo);
     addLargeFile(repo);
+    expectUploaded(installed(repo), origin);
+    repo.commit(BROKEN);
+    expect(repo.tryGit('push').stderr).toContain('[syntax]');
+  });
+
+  for (const [place, before] of Object.entries({ 'above our call of LFS': /^(?=# Git LFS)/m, 'at the end': /$/ })) {
+    lfsTest(`uploads, and a line of the user's ${place} reads the refs too`, () => {
+      const repo = installed(Repo.create(task(A)));
+      const origin = publish(repo);
+      const line = 'while read -r _ _ ref _; do [ "$ref" != refs/heads/prod ] || exit 1; done\n';
+      repo.write({ '.git/hooks/pre-push': executable(repo.read('.git/hooks/pre-push').replace(before, line)) });
+      addLargeFile(repo);
+      expectUploaded(repo, origin);
+      expect(repo.tryGit('push', 'origin', 'HEAD:prod').code).toBe(1);
+    });
+  }
+
+  lfsTest("overwrites husky's hook; --check says so, and install guards that hook", () => {
+    const repo = installed(withHusky());
+    const origin = publish(repo);
+    addLargeFile(repo);
+    repo.git('lfs', 'update', '--force');
+    expect(repo.guard('install', '--check').stderr).toContain('The pre-push hook does not run');
     expectUploaded(installed(repo), origin);
     repo.commit(BROKEN);
     expect(repo.tryGit('push').stderr).toContain('[syntax]');

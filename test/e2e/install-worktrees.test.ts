@@ -1,5 +1,6 @@
 // Git 2.54 and later guard a linked worktree whose own hooks do not run our check.
 import { renameSync } from 'node:fs';
+import { delimiter } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import {
   A,
@@ -8,12 +9,13 @@ import {
   commit,
   expectGuarded,
   HAS_CONFIGURED_HOOKS,
+  isOnPath,
   publish,
   tool,
   withHooksPath,
   withHusky,
 } from '../support/hooks.ts';
-import { temporary } from '../support/process.ts';
+import { POSIX, PROJECT, temporary } from '../support/process.ts';
 import { sidecar, task } from '../support/records.ts';
 import { executable, Repo } from '../support/repo.ts';
 
@@ -35,6 +37,20 @@ function withLefthook() {
   return repo;
 }
 
+/** lefthook's hooks look for it where it was installed from. That may be a worktree that has since been removed. */
+function withLefthookGone() {
+  const repo = withLefthook();
+  for (const path of ['pre-commit', 'pre-merge-commit', 'pre-push'].map((hook) => `.git/hooks/${hook}`)) {
+    repo.write({ [path]: executable(repo.read(path).replaceAll(PROJECT, '/removed/')) });
+  }
+  return repo;
+}
+
+/** The PATH of a commit that npm did not start. */
+const PLAIN_PATH = process.env.PATH.split(delimiter)
+  .filter((folder) => !folder.includes('node_modules'))
+  .join(delimiter);
+
 function withoutCheckout(repo) {
   const worktree = addWorktree(repo, '--no-checkout');
   worktree.git('checkout', '--quiet');
@@ -52,7 +68,28 @@ test("install and uninstall keep the user's own include for linked worktrees", (
   expect(repo.read('.git/config')).toBe(before);
 });
 
+test.runIf(POSIX)('--check says that the hooks cannot find lefthook', () => {
+  const repo = withLefthookGone();
+  expect(repo.guard('install', '--check').stderr).toContain('cannot find lefthook');
+  expect(repo.write({ 'node_modules/.bin/lefthook': '' }).guard('install', '--check').code).toBe(0);
+});
+
 describe.runIf(HAS_CONFIGURED_HOOKS)('with Git 2.54 or later', () => {
+  test.runIf(POSIX)('a worktree whose hooks cannot find lefthook is guarded, and Git LFS uploads', ({ skip }) => {
+    skip(!isOnPath('git-lfs'), 'git-lfs is not on the PATH');
+    const repo = withLefthookGone();
+    const origin = publish(repo);
+    const worktree = addWorktree(repo);
+    const options = { env: { PATH: PLAIN_PATH } };
+    expect(worktree.guard('install', '--check', options).code).toBe(0);
+    worktree.git('lfs', 'install', '--local', '--skip-repo');
+    worktree.git('lfs', 'track', '*.bin');
+    worktree.commit({ 'large.bin': 'large' });
+    expect(worktree.tryGit('push', 'origin', 'HEAD', options).code).toBe(0);
+    expect(Object.keys(origin.state('lfs/objects'))).toHaveLength(3);
+    expect(commit(worktree.stage(BROKEN), options).output).toContain('[syntax]');
+  });
+
   test.each(
     Object.entries({
       'added without a checkout': () => withoutCheckout(installed(withHusky())),

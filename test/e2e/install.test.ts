@@ -44,13 +44,13 @@ const SET_UPS = [
           'a committed hook in another language',
           () => withHooksPath('tools/my hooks', own('tools/my hooks', executable(NODE))),
         ],
-        [
-          'a shell script that hands itself to Node',
+        ...['$0', `\${0}`].map((itself) => [
+          `a shell script that hands ${itself} to Node`,
           () => {
-            const text = NODE.replace(/.*/, `#!/bin/sh\n':' //; exec node "$0" "$@"`);
+            const text = NODE.replace(/.*/, `#!/bin/sh\n':' //; exec node "${itself}" "$@"`);
             return Repo.create(task(A)).write(own('.git/hooks', executable(text)));
           },
-        ],
+        ]),
         [
           'a symlink to a dispatcher',
           () =>
@@ -153,7 +153,7 @@ describe('it works', () => {
   test.runIf(POSIX)('for a client without Node, until a record is staged', () => {
     const repo = Repo.create(task(A));
     repo.guard('install');
-    expect(commit(repo.stage({ code: '' }), withoutNode()).code).toBe(0);
+    expect(commit(repo.stage({ code: '', 'discontinuation.json': '' }), withoutNode()).code).toBe(0);
     expect(commit(repo.stage(sidecar(A, { consumed: 2 })), withoutNode()).stderr).toContain('node is not on');
   });
 
@@ -334,6 +334,15 @@ describe('--check', () => {
       'a hook was replaced',
       (repo) => repo.write({ '.git/hooks/pre-push': executable('#!/bin/sh\n') }),
       'pre-push hook',
+    ],
+    [
+      'only a backup has our block',
+      (repo) =>
+        repo.write({
+          '.git/hooks/pre-commit.bak': executable(repo.read('.git/hooks/pre-commit')),
+          '.git/hooks/pre-commit': executable('#!/bin/sh\nsed -i.bak s/a/b/ notes\n'),
+        }),
+      'pre-commit hook',
     ],
     ['core.hooksPath was set', (repo) => repo.git('config', 'core.hooksPath', 'hooks'), 'pre-commit hook'],
     ['the copy is gone', (repo) => repo.write({ '.git/continuation-guard': null }), 'cannot find the tool'],

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { GuardError } from '../../src/base/guard-error.ts';
 import { readSession } from '../../src/hooks/agent-session.ts';
 import { CLIENTS } from '../../src/hooks/clients.ts';
-import { addHooks, removeHooks } from '../../src/install/agents/settings.ts';
+import { withHooks, withoutHooks } from '../../src/install/agents/settings.ts';
 import { AGENTS, recordedCalls, withAgents } from '../support/agents.ts';
 import { BROKEN } from '../support/hooks.ts';
 import { LEAK, mutator } from '../support/mutate.ts';
@@ -36,8 +36,8 @@ function expectReversible(agent, original, installed) {
     [...(before.hooks?.[event] ?? []), expect.anything()],
   ]);
   expect(after).toEqual({ ...before, hooks: { ...before.hooks, ...Object.fromEntries(lists) } });
-  expect(String(addHooks(agent, installed))).toBe(String(installed));
-  expect(String(removeHooks(agent, installed))).toBe(String(original));
+  expect(String(withHooks(agent, installed))).toBe(String(installed));
+  expect(String(withoutHooks(agent, installed))).toBe(String(original));
 }
 
 test('settings in any layout come back byte for byte', () => {
@@ -50,7 +50,7 @@ test('settings in any layout come back byte for byte', () => {
     fc.property(fc.constantFrom(...AGENTS), settings, gaps, (agent, value, gap) => {
       const tokens = JSON.stringify(value).match(/"[^"]*"|./g);
       const original = Buffer.from(['', ...tokens].map((token) => token + gap.next().value).join(''));
-      expectReversible(agent, original, addHooks(agent, original));
+      expectReversible(agent, original, withHooks(agent, original));
     }),
     { seed: SEED, numRuns: 500 },
   );
@@ -65,13 +65,13 @@ test('spoilt settings are refused by name, or edited without loss', () => {
     const agent = pick(AGENTS);
     const name = new RegExp(`^${CLIENTS[agent].settings}`);
     const original = json(settings);
-    const installed = unlessRefused(() => addHooks(agent, original), name);
+    const installed = unlessRefused(() => withHooks(agent, original), name);
     if (!installed) continue;
     accepted++;
     expectReversible(agent, original, installed);
-    const rest = unlessRefused(() => removeHooks(agent, bytes(installed)), name);
+    const rest = unlessRefused(() => withoutHooks(agent, bytes(installed)), name);
     // What is left must still be a file that can be read.
-    if (rest) expect(removeHooks(agent, rest)).toEqual(rest);
+    if (rest) expect(withoutHooks(agent, rest)).toEqual(rest);
   }
   expect(accepted).toBeGreaterThan(200);
 });

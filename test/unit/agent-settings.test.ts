@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { hookCommand } from '../../src/install/agents/entry.ts';
-import { addHooks, removeHooks } from '../../src/install/agents/settings.ts';
+import { withHooks, withoutHooks } from '../../src/install/agents/settings.ts';
 
-const add = (text, agent = 'codex') => String(addHooks(agent, text === undefined ? undefined : Buffer.from(text)));
-const remove = (text, agent = 'codex') => removeHooks(agent, Buffer.from(text))?.toString();
+const add = (text, agent = 'codex') => String(withHooks(agent, text === undefined ? undefined : Buffer.from(text)));
+const remove = (text, agent = 'codex') => withoutHooks(agent, Buffer.from(text))?.toString();
 const edit = (text, change) => {
   const value = JSON.parse(text);
   change(value);

@@ -8,6 +8,11 @@ import { quote } from '../../report/quote.js';
 import { addCommand, type ExitCode, exitWith } from '../command.js';
 import { printJson, tell } from '../terminal.js';
 
+interface Options {
+  agent: Agent;
+  cwd?: string;
+}
+
 /** Returns what the model is to be told, or an empty string. */
 type Speaker = (session: Session) => Promise<string>;
 
@@ -30,18 +35,19 @@ function addHook(parent: Command, hook: AgentHook, description: string, speak: S
   const agent = new Option('--agent <name>', 'the client, whose JSON is on stdin').choices(AGENTS);
   addCommand(parent, hook, description, `hook ${hook} --agent claude`)
     .addOption(agent.makeOptionMandatory())
+    .option('--cwd <folder>', "where to look for tasks, in place of the JSON's cwd")
     .exitOverride(({ code, message }) => {
       // A mistyped option must not hold up a session either. Commander has already named it.
       throw new CommanderError(0, code, message);
     })
-    .action(exitWith((options: { agent: Agent }) => run(hook, options.agent, speak)));
+    .action(exitWith((options: Options) => run(hook, options, speak)));
 }
 
 /** Exits with 0 whatever happens, because a client takes exit code 2 for a refusal. */
-async function run(hook: AgentHook, agent: Agent, speak: Speaker): Promise<ExitCode> {
+async function run(hook: AgentHook, { agent, cwd }: Options, speak: Speaker): Promise<ExitCode> {
   try {
     const session = readSession(process.stdin.isTTY ? '{}' : await readText(process.stdin), agent, process.env);
-    const text = session && (await speak(session));
+    const text = session && (await speak({ ...session, cwd: cwd ?? session.cwd }));
     if (text) printJson(answerFor(hook, session.agent, text));
   } catch (error) {
     tell(`The ${hook} hook was skipped. ${messageOf(error)}`);

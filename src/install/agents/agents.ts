@@ -8,14 +8,14 @@ import { AGENTS, type Agent, CLIENTS } from '../../hooks/clients.js';
 import { pathBelow, realPath } from '../hooks-folder.js';
 import { readFile, type Transaction, textOf } from '../transaction.js';
 import { SIGNATURE } from './entry.js';
-import { addHooks, removeHooks } from './settings.js';
+import { withHooks, withoutHooks } from './settings.js';
 import { isUnedited, PACKAGED_SKILL, SKILL_FOLDER, sealed } from './skill.js';
 
 /** Sets up the clients in the worktree `top`, from the package in `source`. It returns whether a file was changed. */
 export function addAgents(files: Transaction, top: string, source: string, agents: readonly Agent[]): boolean {
   const skill = sealed(withLf(readFileSync(join(source, PACKAGED_SKILL, 'SKILL.md'), 'latin1')));
   const changes = [
-    ...agents.map((agent) => addSettings(files, placeFor(top, CLIENTS[agent].settings), agent)),
+    ...agents.map((agent) => addSettings(files, settingsPath(top, agent), agent)),
     ...skillsOf(agents).map((name) => addSkill(files, placeFor(top, name), skill)),
   ];
   return changes.includes(true);
@@ -25,7 +25,7 @@ export function removeAgents(files: Transaction, top: string): void {
   for (const agent of AGENTS) {
     const path = resolveInside(top, CLIENTS[agent].settings);
     if (!path || !textOf(path).includes(SIGNATURE)) continue;
-    const rest = removeHooks(agent, readFileSync(path));
+    const rest = withoutHooks(agent, readFileSync(path));
     const hasChanged = rest ? files.write(path, rest.toString('latin1')) : removeWithFolders(files, top, path);
     if (hasChanged) files.note(rest ? `Removed the hooks for ${CLIENTS[agent].title} from` : 'Removed', path);
   }
@@ -37,10 +37,19 @@ export function removeAgents(files: Transaction, top: string): void {
   }
 }
 
+/** Each client needs its own commands, so two cannot share a file. */
+function settingsPath(top: string, agent: Agent): string {
+  const { settings } = CLIENTS[agent];
+  const path = placeFor(top, settings);
+  const other = AGENTS.find((name) => name !== agent && resolveInside(top, CLIENTS[name].settings) === path);
+  if (!other) return path;
+  throw new GuardError(`A symlink makes ${settings} and ${CLIENTS[other].settings} one file. Replace it with a copy.`);
+}
+
 function addSettings(files: Transaction, path: string, agent: Agent): boolean {
   files.removeDrafts(dirname(path));
   const bytes = readFile(path) && readFileSync(path);
-  const hasChanged = files.write(path, addHooks(agent, bytes).toString('latin1'));
+  const hasChanged = files.write(path, withHooks(agent, bytes).toString('latin1'));
   if (hasChanged) files.note(`Set up the hooks for ${CLIENTS[agent].title} in`, path);
   return hasChanged;
 }

@@ -15,13 +15,13 @@ import { append, type Node, remove, replaceValue, rootOf, valueAt, withoutCommen
 const KEEP = ' # uninstall keeps the empty parent';
 const KEPT = new RegExp(`${KEEP} (\\d)$`);
 
-export function addHooks(agent: Agent, bytes: Buffer | undefined): Buffer {
+export function withHooks(agent: Agent, bytes: Buffer | undefined): Buffer {
   const { mark, text } = bytes ? decode(agent, bytes) : { mark: '', text: emptySettings(agent) };
   const edited = AGENT_HOOKS.reduce((sofar, hook) => addHook(sofar, agent, hook, !bytes), text);
   return Buffer.from(mark + edited);
 }
 
-export function removeHooks(agent: Agent, bytes: Buffer): Buffer | undefined {
+export function withoutHooks(agent: Agent, bytes: Buffer): Buffer | undefined {
   const { mark, text } = decode(agent, bytes);
   let rest: string | undefined = text;
   // The hook that went in first knows what was there before.
