@@ -12,6 +12,14 @@ export function series(items: readonly string[], conjunction: 'and' | 'or' = 'an
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
 }
 
+const MOST_NAMED = 5;
+
+/** Names the first few of a list, and counts the rest. */
+export function nameSome(names: readonly string[]): string {
+  const rest = names.length - MOST_NAMED;
+  return series(rest > 1 ? [...names.slice(0, MOST_NAMED), `${rest} more`] : names);
+}
+
 export function quoted(value: unknown): string {
   return JSON.stringify(value);
 }

@@ -1,7 +1,7 @@
 import type { Content } from '../files/content.js';
 import { type Entry, type ReadRequest, readInBatches, type WithContents } from '../files/tree.js';
 import type { Continuation } from '../generated/sidecar.js';
-import { type Run, runsOf } from '../sidecar/runs.js';
+import { type Run, runsOf, shareRun } from '../sidecar/runs.js';
 import { SIDECAR_LIMIT, validateSidecar } from '../sidecar/validate.js';
 import type { Catalog } from '../tasks/catalog.js';
 import {
@@ -117,7 +117,5 @@ async function validVersions(entries: readonly Entry[], contents: ReadonlyMap<En
 /** A removed sidecar with another number or root is the same task's only if the two have a run in common. */
 function isSameTask({ task, record }: Version, sidecar: Sidecar | undefined): boolean {
   const { folder } = sidecar?.candidate ?? {};
-  if (!folder || !sidecar?.record || taskKey(folder) === taskKey(task)) return true;
-  const runIds = runsOf(sidecar.record).map(({ runId }) => runId);
-  return runsOf(record).some(({ runId }) => runIds.includes(runId));
+  return !folder || !sidecar?.record || taskKey(folder) === taskKey(task) || shareRun(record, sidecar.record);
 }

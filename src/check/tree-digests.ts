@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { GuardError } from '../base/guard-error.js';
 import { codeDigest } from '../digests/code.js';
 import { commitManifest, type Manifest } from '../digests/manifest.js';
-import { readWorkingCode } from '../digests/working-code.js';
+import { requireCommittableCode } from '../digests/working-code.js';
 import { workingManifest } from '../digests/workspace.js';
 import { listIndex, listTree } from '../git/listing.js';
 import { CommitTree, type GitTree, IndexTree } from '../git/trees.js';
@@ -15,9 +15,7 @@ export async function codeDigestOf(tree: GitTree): Promise<string> {
     if (!entries) throw new GuardError('The index has unresolved conflicts.');
     return codeDigest(entries);
   }
-  const { digest, mismatches } = await readWorkingCode(tree.repo);
-  if (mismatches[0]) throw new GuardError(`${mismatches[0].path} has an edit that Git would not commit.`);
-  return digest;
+  return (await requireCommittableCode(tree.repo)).digest;
 }
 
 /** Computes wep's manifest of one root. It reads every file under that root, one piece at a time. */

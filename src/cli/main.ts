@@ -46,7 +46,11 @@ function requireSupportedNode(): void {
 }
 
 function tellUsageError(text: string): void {
-  const cause = text.trim().replace(/^error: /, '');
+  // The value of an option that we do not know could be a credential.
+  const cause = text
+    .trim()
+    .replace(/^error: /, '')
+    .replace(/^(unknown option '[^=]*)=.*'/s, "$1'");
   tell(`${cause.replace('\n', ' ')} (see --help)`);
 }
 

@@ -1,5 +1,5 @@
 import { isError, position, type Severity } from '../base/finding.js';
-import { plural } from '../base/phrases.js';
+import { grouped, plural } from '../base/phrases.js';
 import {
   type CheckReport,
   type CheckResult,
@@ -29,7 +29,8 @@ export function tallyLine({ sidecars, findings, skipped }: Omit<CheckReport, 'ok
     findings.length > errors && plural(findings.length - errors, 'warning'),
     skipped.length > 0 && `${plural(skipped.length, 'other file')} skipped`,
   ];
-  const count = sidecars.length === 0 ? 'No sidecars found' : `${valid} of ${plural(sidecars.length, 'sidecar')} valid`;
+  const count =
+    sidecars.length === 0 ? 'No sidecars found' : `${grouped(valid)} of ${plural(sidecars.length, 'sidecar')} valid`;
   return `${[count, ...extras].filter(Boolean).join(', ')}.`;
 }
 

@@ -3,6 +3,7 @@ import { mergeRecords } from './merge.js';
 import type { Side, Versions } from './merge-runs.js';
 import type { Identity } from './relations.js';
 import { type Dropped, makeRoom } from './room.js';
+import { shareRun } from './runs.js';
 import { serialize } from './serialize.js';
 import { moveTo } from './steps.js';
 import { validateSidecar, validateWherever } from './validate.js';
@@ -29,6 +30,13 @@ export async function mergeSidecars(files: Versions<Buffer>, identity: Identity,
     const kept = favoured && (await keepSide(files[favoured], identity));
     if (kept) return { bytes: kept, droppedRuns: 0, droppedNotes: 0 };
     return marked(ours || theirs ? `${ours ? 'their' : 'our'} side is not valid` : 'neither side is valid');
+  }
+
+  // Sidecars look so alike that Git can take a deleted task and a new one for a rename.
+  if (ours.task.capsulePath !== theirs.task.capsulePath && base?.latestExecution && !shareRun(ours, theirs)) {
+    const isOwn = favoured && (await isValid(files[favoured], identity));
+    if (isOwn) return { bytes: files[favoured], droppedRuns: 0, droppedNotes: 0 };
+    return marked("one side is another task's record, which Git took for this one under an earlier name");
   }
 
   const settledFor = (side: Side): Dropped & { bytes: Buffer; conflicts: string[] } => {

@@ -46,11 +46,13 @@ export function mergeRun(runs: Versions<Run>, referee: Referee): Run {
   if (isDeepStrictEqual(base, theirs)) return ours;
   const of = <Key extends keyof Run>(key: Key): Versions<Run[Key]> => part(runs, (run) => run[key]);
 
-  const wasEnded = (hasEnded(ours) || hasEnded(theirs)) && !(base && hasEnded(base));
-  const isContested = wasEnded && !isDeepStrictEqual(ours, theirs) && (base || ours.state !== theirs.state);
-  const state = isContested
-    ? referee.settle('one side ended a run that the other changed', of('state'))
-    : referee.field('state', of('state'));
+  const isNewlyEnded = (hasEnded(ours) || hasEnded(theirs)) && !(base && hasEnded(base));
+  // Without a base, nothing tells which side made a change, so only the states are compared.
+  const disagree = base ? !isDeepStrictEqual(ours, theirs) : ours.state !== theirs.state;
+  const state =
+    isNewlyEnded && disagree
+      ? referee.settle('one side ended a run that the other changed', of('state'))
+      : referee.field('state', of('state'));
   const merged: Run = {
     runId: ours.runId,
     state,
@@ -132,5 +134,6 @@ function withoutPasses({ ours, theirs }: Versions<ValidationSummary>): Validatio
 }
 
 function stateFitsBlockers(run: Run): boolean {
-  return hasEnded(run) || (run.state === 'blocked') === run.blockers.length > 0;
+  const hasBlockers = run.blockers.length > 0;
+  return hasEnded(run) || hasBlockers === (run.state === 'blocked');
 }

@@ -23,6 +23,12 @@ export function runsOf({ latestExecution, history }: Continuation): Run[] {
   return latestExecution ? [latestExecution, ...history] : history;
 }
 
+/** Two records with a run in common are versions of one task, whatever folders they name. */
+export function shareRun(one: Continuation, other: Continuation): boolean {
+  const runIds = runsOf(one).map(({ runId }) => runId);
+  return runsOf(other).some(({ runId }) => runIds.includes(runId));
+}
+
 /** Returns where one of a record's runs stands in it. */
 export function pathOfRun({ history }: Continuation, { runId }: Run): JsonPath {
   const index = history.findIndex((past) => past.runId === runId);

@@ -32,12 +32,13 @@ export function start(record: Continuation, { owner, model, retry, limit, fresh 
   const inherited = (latest ?? history.at(-1))?.attempts ?? newAccount(fresh.budgetAccountId, limit ?? fresh.limit);
   const isAttempt = !unfinished || !!retry;
   const attempts = afterStart(inherited, runsOf(record), { taskId: task.taskId, isAttempt, limit });
+  const before = unfinished ?? blankRun(fresh);
   const run: Run = {
-    ...(unfinished ?? blankRun(fresh)),
+    ...before,
     state: 'active',
     attempts,
-    ...(owner !== undefined && { owner: { kind: 'manual-session', id: owner } }),
-    ...(model !== undefined && { model: { requested: model, observed: UNKNOWN } }),
+    ...(owner !== undefined && owner !== before.owner.id && { owner: { kind: 'manual-session', id: owner } }),
+    ...(model !== undefined && model !== before.model.requested && { model: { requested: model, observed: UNKNOWN } }),
   };
   return {
     ...record,

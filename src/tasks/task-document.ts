@@ -14,6 +14,7 @@ export type ValidationBlock =
 
 export const TASK_DOCUMENT = 'task.md';
 export const FENCE = '```';
+export const NO_COMMANDS = 'task.md has no command in a fence under "## Validation"';
 
 const NOT_APPLICABLE = 'no-runtime-validation:';
 const OPTIONAL_MARK = /\s#\s*optional$/i;

@@ -1,7 +1,7 @@
 import { GuardError } from '../base/guard-error.js';
 import { isCapsuleDigestOf } from '../digests/capsule.js';
 import { type LazyDigest, type Validation, validationOf } from '../digests/validation.js';
-import { readWorkingCode } from '../digests/working-code.js';
+import { requireCommittableCode } from '../digests/working-code.js';
 import { rootPath } from '../digests/workspace.js';
 import type { Continuation } from '../generated/sidecar.js';
 import { pathsChangedOnBranch } from '../git/branches.js';
@@ -78,8 +78,8 @@ async function changedTaskIds(repo: Repository, root: string): Promise<Set<strin
 function lazyCodeDigest(repo: Repository): LazyDigest {
   let digest: ReturnType<LazyDigest> | undefined;
   return () => {
-    digest ??= readWorkingCode(repo).then(
-      (code) => (code.mismatches.length === 0 ? code.digest : undefined),
+    digest ??= requireCommittableCode(repo).then(
+      (code) => code.digest,
       (error: unknown) => (error instanceof GuardError ? undefined : Promise.reject(error)),
     );
     return digest;

@@ -8,7 +8,8 @@ import { FENCE } from '../tasks/task-document.js';
 import { move } from './draft.js';
 import { findRoot, type TaskOptions } from './locate.js';
 import { withNextId } from './numbering.js';
-import { newDocuments, slugOf } from './templates.js';
+import { requireRootNotSparse } from './sparse.js';
+import { newDocuments, slugFor } from './templates.js';
 import { requireText } from './text.js';
 import { resultWithoutSidecar, type WriteResult } from './write.js';
 
@@ -24,7 +25,8 @@ export async function createTask(title: string, { checks = [], cwd }: CreateOpti
   if (holdsCredential(goal)) throw new Refusal('The title holds a credential. Run the command again without it.');
   const documents = newDocuments(goal, checks.map(requireCommand));
 
-  return withRepository(cwd, (repo) => {
+  return withRepository(cwd, async (repo) => {
+    await requireRootNotSparse(repo, cwd);
     const root = findRoot(cwd) ?? repo.requireWorkingTree();
     try {
       mkdirSync(`${root}/${TASKS_PATH}`, { recursive: true });
@@ -32,7 +34,7 @@ export async function createTask(title: string, { checks = [], cwd }: CreateOpti
       throw explainWriteFailure(error, `${root}/${TASKS_PATH}`);
     }
     return withNextId(repo, root, async (taskId, draft) => {
-      const path = `${TASKS_PATH}/${taskId}-${slugOf(goal)}`;
+      const path = `${TASKS_PATH}/${taskId}-${slugFor(goal)}`;
       const [first = ''] = Object.entries(documents).map(([name, text]) => draft.write(`task/${name}`, text));
       await move(dirname(first), `${root}/${path}`);
       return resultWithoutSidecar(taskId, path);

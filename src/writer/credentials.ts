@@ -28,12 +28,17 @@ export function holdsCredential(text: string): boolean {
   return findCredentials(text).length > 0;
 }
 
-/** Replaces each string that holds a credential, or that is the value of a name at the end of the one before. */
+/** Replaces each string that holds a credential or a part of one, as where a key or a name and its value are split. */
 export function withholdCredentials(texts: readonly string[]): string[] {
+  const matches = findCredentials(texts.join('\n'));
   const holds = texts.map(holdsCredential);
+  let next = 0;
   return texts.map((text, index) => {
+    const start = next;
+    next += text.length + 1;
+    const isInMatch = matches.some(({ offset, end }) => offset < next && end > start);
     const completesOne = index > 0 && !holds[index - 1] && holdsCredential(`${texts[index - 1]}\n${text}`);
-    return holds[index] || completesOne ? WITHHELD : text;
+    return holds[index] || isInMatch || completesOne ? WITHHELD : text;
   });
 }
 

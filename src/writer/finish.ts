@@ -1,11 +1,12 @@
 import { Refusal, taskCommand } from '../base/refusal.js';
 import { type Validation, validationOf } from '../digests/validation.js';
+import { requireCommittableCode } from '../digests/working-code.js';
 import type { Run } from '../sidecar/runs.js';
 import { finish, recordValidation } from '../sidecar/steps.js';
-import { requireBlock, requireCommittableCode } from './code.js';
+import { NO_COMMANDS } from '../tasks/task-document.js';
 import type { TaskId } from './locate.js';
 import { notApplicableSummary } from './summary.js';
-import { changeTask, type WriteOptions, type WriteResult } from './write.js';
+import { changeTask, requireBlock, type WriteOptions, type WriteResult } from './write.js';
 
 const OBSTACLES: Partial<Record<Validation, string>> = {
   failed: 'a command failed when it was last verified',
@@ -29,6 +30,7 @@ export function finishTask(id: TaskId, options: WriteOptions = {}): Promise<Writ
         `${taskId} cannot be finished while validation is ${validation}: ${obstacle}. Run ${taskCommand('verify', taskId)}.`,
       );
     }
+    if (validation === 'undeclared') options.onNotice?.(`No test is recorded, because ${NO_COMMANDS}.`);
     return block.kind === 'not-applicable' ? recordValidation(finished, notApplicableSummary(block.reason)) : finished;
   });
 }

@@ -34,6 +34,7 @@ const LARGEST_SIDE = 1 << 24;
 
 const BY_HAND = 'Resolve it by hand, and run git add.';
 const BY_SIDE = 'Run the command again with --ours or --theirs.';
+const BY_OTHER_SIDE = 'Try the other flag, or resolve it by hand and run git add.';
 const EDITED =
   'It was edited after the conflict. Run git add to keep that, or git checkout --merge on it to start again.';
 
@@ -101,7 +102,8 @@ async function resolveOnDisk(
   }
 
   const merged = await mergeSidecars({ base, ours, theirs }, identityOf(task), favour);
-  if (isEdited(onDisk, [ours, theirs, merged.bytes])) return EDITED;
+  // Git leaves our side or markers in the file. Their side or no file is someone's choice, which only a flag overrules.
+  if (isEdited(onDisk, [ours, merged.bytes, favour && theirs]) || (onDisk === 'absent' && !favour)) return EDITED;
   if (merged.conflict === undefined) {
     await draft.replace(file, merged.bytes);
     for (const notice of roomNotices(merged, conflict.path)) onNotice?.(notice);
@@ -109,7 +111,7 @@ async function resolveOnDisk(
   }
   // A merge driver that crashed leaves our side alone in the file, which `git add` would accept.
   if (!hasConflictMarkers(String(onDisk))) await draft.replace(file, merged.bytes);
-  return `It cannot be merged, because ${merged.conflict}. ${favour ? BY_HAND : BY_SIDE}`;
+  return `It cannot be merged, because ${merged.conflict}. ${favour ? BY_OTHER_SIDE : BY_SIDE}`;
 }
 
 /** One of the flags deletes a record here, so the user is told which. */

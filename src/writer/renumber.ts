@@ -14,6 +14,7 @@ import { throwIfFound } from '../tasks/task.js';
 import { move } from './draft.js';
 import { findRoot, tasksIn } from './locate.js';
 import { withNextId } from './numbering.js';
+import { requireNotSparse } from './sparse.js';
 import {
   checkedBytes,
   requireValid,
@@ -32,6 +33,7 @@ export function renumberTask(folder: string, { cwd, onNotice }: WriteOptions = {
       const moveFolder = (): Promise<void> => move(`${root}/${task.path}`, `${root}/${renamed.path}`);
       const record = await readRecord(root, task);
       if (!record) {
+        await requireNotSparse(repo, root, sidecarOf(task));
         await moveFolder();
         return resultWithoutSidecar(taskId, renamed.path);
       }

@@ -2,7 +2,7 @@ import { FENCE } from '../tasks/task-document.js';
 
 const LONGEST_SLUG = 64;
 
-export function slugOf(title: string): string {
+export function slugFor(title: string): string {
   const words = title.toLowerCase().match(/[a-z0-9]+/g) ?? ['task'];
   return words.join('-').slice(0, LONGEST_SLUG).replace(/-$/, '');
 }

@@ -1,23 +1,31 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
+import { nameSome, plural } from '../base/phrases.js';
 import { Refusal, taskCommand } from '../base/refusal.js';
 import { isCode } from '../digests/code.js';
-import type { WorkingCode } from '../digests/working-code.js';
+import { requireCommittableCode, type WorkingCode } from '../digests/working-code.js';
 import { LONGEST_LIST, type ValidationSummary } from '../sidecar/runs.js';
 import { recordValidation, verifiableRun } from '../sidecar/steps.js';
-import { nameSome, requireBlock, requireCommittableCode } from './code.js';
 import type { TaskId } from './locate.js';
 import { type CommandResult, emptySummary, notApplicableSummary, summaryOf } from './summary.js';
 import { requireText } from './text.js';
-import { applyStep, type OpenTask, openForWriting, type WriteOptions, type WriteResult, withPlace } from './write.js';
+import {
+  applyStep,
+  type OpenTask,
+  openForWriting,
+  requireBlock,
+  type WriteOptions,
+  type WriteResult,
+  withPlace,
+} from './write.js';
 
 export interface VerifyOptions extends WriteOptions {
   /** Where the commands' output goes. By default they share this process's stdout and stderr. */
   output?: 'inherit' | 'stderr' | 'ignore' | undefined;
   /** This is called before each command runs. */
   onCommand?: ((command: string) => void) | undefined;
-  /** Aborting it ends the running command, and nothing is recorded. */
+  /** Aborting it sends SIGTERM to the running command's shell, and nothing is recorded. */
   signal?: AbortSignal | undefined;
 }
 
@@ -76,13 +84,12 @@ async function runAll(
 
   const after = await requireCommittableCode(open.repo);
   if (after.digest !== before.digest) {
-    const cause = `The code changed while the commands ran: ${nameSome(changedPaths(before, after))}.`;
+    const failures = commands.filter(({ status }) => status === 'failed').length;
+    const changed = failures > 0 ? `${plural(failures, 'command')} failed, and the code changed` : 'The code changed';
+    const cause = `${changed} while the commands ran: ${nameSome(changedPaths(before, after))}.`;
     throw unrecorded(open, `${cause} If they write such files, have Git ignore them.`);
   }
-  if (after.untracked.length > 0) {
-    const paths = nameSome(after.untracked);
-    options.onNotice?.(`Untracked files count as code, and CI will not see them until they are committed: ${paths}.`);
-  }
+  for (const notice of differencesFromCi(after)) options.onNotice?.(notice);
   const summary = summaryOf(commands, after.digest);
   return { summary, validation: summary.status === 'complete' ? 'current' : 'failed', commands };
 }
@@ -102,6 +109,17 @@ async function run(
   });
   if (signal?.aborted || INTERRUPTS.includes(endedBy)) return 'interrupted';
   return code === 0 ? 'passed' : 'failed';
+}
+
+/** Says where the commands saw other files than they would in a fresh checkout. */
+function differencesFromCi({ untracked, leftOut, offDiskCount }: WorkingCode): string[] {
+  return [
+    untracked.length > 0 &&
+      `Untracked files count as code, and CI will not see them until they are committed: ${nameSome(untracked)}.`,
+    leftOut.length > 0 &&
+      `The result does not cover ${nameSome(leftOut)}, which the policy blocks. Have Git ignore such a file, or run git add on it and verify again.`,
+    offDiskCount > 0 && `This checkout is sparse, so the commands did not see ${plural(offDiskCount, 'tracked file')}.`,
+  ].filter((notice) => typeof notice === 'string');
 }
 
 function changedPaths(...sides: [WorkingCode, WorkingCode]): string[] {

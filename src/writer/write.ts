@@ -1,10 +1,8 @@
 import { position } from '../base/finding.js';
-import { GuardError } from '../base/guard-error.js';
 import { Refusal, taskCommand } from '../base/refusal.js';
 import { capsuleDigest, isCapsuleDigestOf } from '../digests/capsule.js';
 import { digestOf } from '../files/hash.js';
 import type { Continuation } from '../generated/sidecar.js';
-import { indexEntries } from '../git/index-entries.js';
 import { type Repository, withRepository } from '../git/repository.js';
 import type { Identity } from '../sidecar/relations.js';
 import { makeRoom, roomNotices } from '../sidecar/room.js';
@@ -14,9 +12,10 @@ import { type Verdict, validateSidecar } from '../sidecar/validate.js';
 import { identityOf, sidecarOf } from '../tasks/paths.js';
 import { blockedByPolicy } from '../tasks/policy.js';
 import { openTaskOnDisk, requireDocuments, type Task, throwIfFound } from '../tasks/task.js';
-import { TASK_DOCUMENT } from '../tasks/task-document.js';
+import { TASK_DOCUMENT, type ValidationBlock, validationBlockOf } from '../tasks/task-document.js';
 import { withDraft } from './draft.js';
 import { locateTask, type TaskId, type TaskOptions } from './locate.js';
+import { requireNotSparse, requireRootNotSparse } from './sparse.js';
 
 // Every change to a record takes the one path in this file: lock, read, change, check and write.
 
@@ -53,8 +52,8 @@ export interface OpenTask extends Place {
 export type Step = (open: OpenTask) => Continuation | Promise<Continuation>;
 
 export function withPlace<T>(id: TaskId, { cwd }: TaskOptions, use: (place: Place) => Promise<T>): Promise<T> {
-  return withRepository(cwd, (repo) => {
-    repo.requireWorkingTree();
+  return withRepository(cwd, async (repo) => {
+    await requireRootNotSparse(repo, cwd);
     return use({ repo, ...locateTask(id, cwd) });
   });
 }
@@ -91,7 +90,7 @@ export async function openForWriting(place: Place): Promise<OpenTask> {
   const { catalog, folder, sidecar } = task;
   throwIfFound(blockedByPolicy(catalog.policies, sidecarOf(folder)));
   const existing = sidecar && requireValid(sidecar, place.taskId);
-  if (!existing) await requireNotSparse(place, sidecarOf(folder));
+  if (!existing) await requireNotSparse(place.repo, place.root, sidecarOf(folder));
 
   const documents = await requireDocuments(task);
   const record: Continuation = existing ?? {
@@ -106,6 +105,12 @@ export async function openForWriting(place: Place): Promise<OpenTask> {
     history: [],
   };
   return { ...place, task, documents, record };
+}
+
+export function requireBlock({ task, documents }: OpenTask): Exclude<ValidationBlock, { kind: 'unreadable' }> {
+  const block = validationBlockOf(documents);
+  if (block.kind === 'unreadable') throw new Refusal(`${task.folder.path}: ${block.problem}`);
+  return block;
 }
 
 /** A sidecar that is not valid is never overwritten, since whatever it holds would be lost. */
@@ -157,11 +162,4 @@ function upToDate(record: Continuation, commit: string | null, digest: string): 
     task: isCurrent ? task : { ...task, capsuleDigest: digest, capsuleRevision: { gitCommit: commit } },
     latestExecution: run && { ...run, workspace: { ...run.workspace, commit } },
   };
-}
-
-/** A new record would take the place of one that a sparse checkout only keeps off the disk. */
-async function requireNotSparse({ repo, root }: Place, path: string): Promise<void> {
-  const [entry] = await indexEntries(repo.git.with({}, root), [`:(literal)${path}`]);
-  if (!entry?.mark) return;
-  throw new GuardError(`Git has ${path}, but this checkout leaves it out. Add it with git sparse-checkout add.`);
 }

@@ -72,6 +72,22 @@ describe.runIf(POSIX)('the merge driver', () => {
     expect(must(repo, 'brief', '1').stdout).toMatch(/completed.*1\. "down".*Next: .*task start/s);
   });
 
+  test('never combines a deleted task with a new one that Git takes for the same file', () => {
+    const repo = useMergeDriver(started()).branch('other');
+    must(repo, 'note', '1', 'theirs');
+    repo.commit();
+    repo.git('switch', '--quiet', 'main');
+    must(repo, 'create', 'Search');
+    must(repo, 'start', '2');
+    repo.commit({ [FOLDER]: null });
+    const path = sidecarPath('TASK-002-search');
+    const ours = repo.read(path);
+    expect(repo.tryGit('merge', 'other').stderr).toContain("another task's record");
+    expect(repo.guard('task', 'merge', '--theirs').code).toBe(1);
+    must(repo, 'merge', '--ours');
+    expect(repo.read(path)).toBe(ours);
+  });
+
   test('leaves our side alone when it cannot run', () => {
     const folder = new Folder().write({ base: '', ours: json(record('TASK-001-login')) });
     const before = folder.state();
@@ -138,6 +154,17 @@ describe('task merge, without the driver', () => {
     must(repo, 'merge', '--theirs');
     expect([repo.check().findings, unmerged(repo)]).toEqual([[], '']);
     expect(must(repo, 'brief', '2', '--json').json.tasks[0].progress).toEqual(['theirs']);
+  });
+
+  test.each([
+    ['took their side', (repo) => repo.git('checkout', '--theirs', SIDECAR)],
+    ['deleted it', (repo) => repo.write({ [SIDECAR]: null })],
+  ])('without a flag, leaves the file alone if someone %s', (_name, choose) => {
+    const repo = conflicted([note('ours')], [['abandon', '1', 'theirs']]);
+    choose(repo);
+    const before = repo.state('.wep');
+    expect(repo.guard('task', 'merge')).toMatchObject({ code: 1, stderr: expect.stringContaining('git add') });
+    expect(repo.state('.wep')).toEqual(before);
   });
 
   test('does not overwrite what someone resolved by hand', () => {

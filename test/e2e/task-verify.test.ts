@@ -6,6 +6,8 @@ import { briefIn, expectRefused, FOLDER, must, runIn, SIDECAR, started } from '.
 
 const codeDigest = (repo, ...args) => repo.guard('digest', 'TASK-001', '--json', ...args).json.codeDigest;
 const declare = (block) => ({ [`${FOLDER}/task.md`]: `# Task\n## Validation\n${block}` });
+const addSubmodule = (repo, path) =>
+  repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '--quiet', Repo.create({ a: '' }).path, path);
 
 describe.runIf(POSIX)('the code digest', () => {
   test('has the value that docs/tasks.md gives, before and after a commit', () => {
@@ -92,6 +94,7 @@ describe.runIf(POSIX)('verify', () => {
 
   test.each([
     ['the code changes', 'echo two >code; touch made', 'code and made'],
+    ['a command fails and leaves a file', 'touch shot.png; false', '1 command failed, and the code changed'],
     ['the command is interrupted', 'kill -TERM $$', 'interrupted'],
     ['the tool is interrupted', 'kill -INT $PPID; exec sleep 60', 'interrupted'],
   ])('records nothing if %s', (_name, command, cause) => {
@@ -110,7 +113,7 @@ describe.runIf(POSIX)('verify', () => {
   test('refuses, by name, where the disk is not what Git would commit', () => {
     const files = { '.wep/policy.json': '{"blockedReadPatterns":["*.pem"]}', 'k.pem': '', assumed: '', skipped: '' };
     const repo = Repo.create(files);
-    repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '--quiet', Repo.create({ a: '' }).path, 'lib');
+    addSubmodule(repo, 'lib');
     started(['true'], repo);
     repo.git('update-index', '--assume-unchanged', 'assumed');
     repo.git('update-index', '--skip-worktree', 'skipped');
@@ -121,6 +124,81 @@ describe.runIf(POSIX)('verify', () => {
       expect(briefIn(repo).validation).toBe('unchecked');
       repo.write({ [path]: '' });
     }
+  });
+
+  test.each(
+    Object.entries({
+      "a new file that the submodule's settings hide": (lib) => {
+        lib.write({ added: '' }).git('config', 'status.showUntrackedFiles', 'no');
+      },
+      'an edit behind a mark': (lib) => lib.write({ a: 'edit' }).git('update-index', '--assume-unchanged', 'a'),
+      'an edit in an inner submodule that is ignored': (lib) => {
+        lib.write({ 'inner/a': 'edit' }).git('config', 'submodule.inner.ignore', 'all');
+      },
+      'files where the submodule is not checked out': (lib) => lib.write({ '.git': null }),
+    }),
+  )('refuses %s', (_name, spoil) => {
+    const repo = Repo.create({ code: '' });
+    const lib = new Repo(repo.at('lib'));
+    addSubmodule(repo, 'lib');
+    addSubmodule(lib, 'inner');
+    lib.commit();
+    must(started(['true'], repo), 'verify', '1');
+    const reviewed = repo.commit();
+    spoil(lib);
+    expectRefused(repo, ['verify', '1'], 'uncommitted work in the submodule lib.');
+    expect(briefIn(repo).validation).toBe('unchecked');
+    expect(repo.guard('current', reviewed).code).toBe(1);
+  });
+
+  test("does not take another agent's worktree for a submodule", () => {
+    const repo = started(['true']);
+    repo.git('worktree', 'add', '--quiet', 'other');
+    expectRefused(repo.write({ 'other/code': 'two' }), ['verify', '1'], 'Have Git ignore it');
+  });
+
+  test('refuses a deletion behind a mark, and says what a sparse checkout or the policy kept from it', () => {
+    const files = { '.wep/policy.json': '{"blockedReadPatterns":["*.pem"]}', 'tests/a': '' };
+    const repo = started(['true'], Repo.create(files));
+    repo.git('update-index', '--skip-worktree', 'tests/a');
+    expectRefused(repo.write({ tests: null }), ['verify', '1'], 'hides an edit to tests/a');
+    repo.git('sparse-checkout', 'set', '.wep');
+    expect(must(repo.write({ 'new.pem': '' }), 'verify', '1').stderr).toMatch(
+      /cover new\.pem.*not see 1 tracked file/s,
+    );
+
+    repo.write({ 'new.pem': null }).git('commit', '--quiet', '--all', '--message=verified');
+    repo.git('sparse-checkout', 'set', 'tests');
+    for (const args of [
+      ['start', '1'],
+      ['create', 'Other'],
+    ]) {
+      expect(repo.guard('task', ...args)).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining('sparse-checkout add'),
+      });
+    }
+  });
+
+  test('a command with a password still passes in the history after task.md has added to it', () => {
+    const command = 'DATABASE_URL=postgres://app:s3cr3tPw9@localhost/test true';
+    const repo = started([command]);
+    for (const name of ['verify', 'finish', 'start']) must(repo, name, '1');
+    must(repo.write(declare(`\`\`\`\n${command} --ci\n\`\`\`\n`)), 'verify', '1');
+    expect(repo.check().findings).toEqual([]);
+    expect(repo.write(declare('')).check().findings).toContainEqual(expect.objectContaining({ code: 'secret' }));
+  });
+
+  test('without a folder for temporary files, verify names the cause and the briefing is still given', () => {
+    const repo = started(['true']);
+    must(repo, 'verify', '1');
+    const env = { TMPDIR: repo.at('absent') };
+    expectRefused(repo, ['verify', '1', { env }], 'Check TMPDIR', 2);
+    expect(must(repo, 'brief', '1', '--json', { env }).json.tasks[0].validation).toBe('unchecked');
+  });
+
+  test('finish says so if task.md requires nothing', () => {
+    expect(must(started(), 'finish', '1').stderr).toContain('No test is recorded');
   });
 
   test('records that none applies, and names a fence that is not closed', () => {

@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import * as library from '../../dist/library/index.js';
 import { POSIX, temporary } from '../support/process.ts';
@@ -278,4 +279,24 @@ test('start says so if the clone has the hooks and this worktree does not', () =
   expect(notices()).toMatch(/may not be checked.*Run continuation-guard install/);
   repo.guard('install');
   expect(notices()).toBe('');
+});
+
+test('the briefing withholds every line of a key that was spread over notes', () => {
+  const body = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'der' }).toString('base64');
+  const marker = (word) => `-----${word} PRIVATE KEY-----`;
+  const progress = [marker('BEGIN'), body, 'Zk3x9Q==', marker('END'), 'Next step.'];
+  const repo = Repo.create({ ...documents(LOGIN), [SIDECAR]: json(record(LOGIN, { progress })) });
+  expect(briefIn(repo).progress.filter((note) => !note.includes('withheld'))).toEqual(['Next step.']);
+});
+
+test('an unknown option is named without its value', () => {
+  const { stderr } = expectRefused(started(), ['note', '1', `--token=${FAKE_TOKEN}`], "unknown option '--token'", 2);
+  expect(stderr).not.toContain(FAKE_TOKEN);
+});
+
+test('starting again with the same owner and model keeps what another tool recorded of them', () => {
+  const known = { owner: { kind: 'orchestrator', id: 'o' }, model: { requested: 'm', observed: 'm-1' } };
+  const repo = Repo.create({ ...documents(LOGIN), [SIDECAR]: json(record(LOGIN, known)) });
+  must(repo, 'start', '1', '--owner', 'o', '--model', 'm');
+  expect(runIn(repo)).toMatchObject(known);
 });

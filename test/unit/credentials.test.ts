@@ -27,7 +27,7 @@ describe('a credential is found', () => {
 
   test('with its place and its kind, in the order of the text', () => {
     const first = `See ${url(`app:${mixed(9)}7`)} and `;
-    expect(findCredentials(`${first}ghp_${mixed(36)}`)).toEqual([
+    expect(findCredentials(`${first}ghp_${mixed(36)}`)).toMatchObject([
       { offset: first.indexOf('://'), kind: 'password in a URL' },
       { offset: first.length, kind: 'github token' },
     ]);

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { plural } from '../../base/phrases.js';
 import { printable } from '../../report/printable.js';
+import { NO_COMMANDS } from '../../tasks/task-document.js';
 import { INTERRUPTS, type VerifyResult, verifyTask } from '../../writer/verify.js';
 import type { ExitCode } from '../command.js';
 import { print, tell } from '../terminal.js';
@@ -28,8 +29,7 @@ async function run(id: string, options: JsonOption): Promise<ExitCode> {
 
 function outcomeOf({ validation, commands }: VerifyResult): string {
   if (validation === 'not-applicable') return 'task.md says that no validation applies';
-  if (validation === 'undeclared')
-    return 'nothing was run, because task.md has no command in a fence under "## Validation"';
+  if (validation === 'undeclared') return `nothing was run, because ${NO_COMMANDS}`;
   const passed = commands.filter(({ status }) => status === 'passed');
   return `${passed.length} of ${plural(commands.length, 'command')} passed`;
 }

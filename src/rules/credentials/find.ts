@@ -3,13 +3,6 @@ import type { Match } from './match.js';
 import { vendorTokens } from './secretlint.js';
 import { keyPairs, privateKeys, randomStrings } from './unlabelled.js';
 
-export interface Credential {
-  /** Where it starts in the text, or where the name that it is given to does. */
-  offset: number;
-  /** What it is, in words that are safe to print, such as `github token` or `password in a URL`. */
-  kind: string;
-}
-
 /** Where two searches find a credential at the same place, the earlier in this list names it. */
 const SEARCHES = [privateKeys, vendorTokens, ...LABELLED_SEARCHES, randomStrings, keyPairs];
 
@@ -18,10 +11,9 @@ const SEARCHES = [privateKeys, vendorTokens, ...LABELLED_SEARCHES, randomStrings
 const COLOUR_CODE = /(?:\x1b|\\e|\\033|\\x1b|\\u001b)\[[\d;]{0,20}[mK]/gi;
 
 /** Finds the credentials in a text, in the order of the text. It takes time in proportion to the text's length. */
-export function findCredentials(text: string): Credential[] {
+export function findCredentials(text: string): Match[] {
   const plain = text.replace(COLOUR_CODE, (code) => ' '.repeat(code.length));
-  const matches = SEARCHES.flatMap((search) => search(plain));
-  return withoutOverlaps(matches).map(({ offset, kind }) => ({ offset, kind }));
+  return withoutOverlaps(SEARCHES.flatMap((search) => search(plain)));
 }
 
 function withoutOverlaps(matches: Match[]): Match[] {

@@ -26,9 +26,7 @@ export function credentialsInFile(source: Source, taskDocument: Buffer | string 
 
 /** Gives at most one problem for each string. */
 function searchJson(source: Source, reviewedLines: ReadonlySet<string>): Problem[] {
-  const strings = source.outline.strings.filter(
-    (string) => isFreeText(string) && (string.isKey || !reviewedLines.has(string.value)),
-  );
+  const strings = source.outline.strings.filter((string) => isFreeText(string) && !isReviewed(string, reviewedLines));
   const credentials = findCredentials(strings.map(asProse).join('')).reverse();
   if (credentials.length === 0) return [];
   let end = 0;
@@ -40,6 +38,12 @@ function searchJson(source: Source, reviewedLines: ReadonlySet<string>): Problem
     const path = publicPath(string.node);
     return source.atOffset(string.offset, `${fieldName(path)} holds a credential (${first.kind}).`, path);
   });
+}
+
+/** A past run keeps its commands, so one also passes if `task.md` has since made it longer. */
+function isReviewed({ value, isKey, node }: JsonString, lines: ReadonlySet<string>): boolean {
+  if (isKey) return false;
+  return lines.has(value) || (node?.name === 'command' && [...lines].some((line) => line.includes(value)));
 }
 
 /** Most of a record is the schema's own keys and their routine values, and skipping them halves the time. */

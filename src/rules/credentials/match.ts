@@ -1,4 +1,4 @@
-/** A stretch of text that one of the searches takes for a credential. */
+/** A stretch of text that is a credential, or is the name to which one is given. */
 export interface Match {
   offset: number;
   end: number;

@@ -7,7 +7,7 @@ import { isMasked } from './values.js';
 /** The first line alone is only a mention of a key, so some of the body must follow. */
 export const privateKeys = search(
   'private key',
-  /-BEGIN [A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,6}-+\s*(?:[\w-]{1,20}: \S{1,80}\s+){0,3}(?<body>[A-Za-z\d+/]{32,4096})(?:[\s=]{1,8}[A-Za-z\d+/]{16,4096}){0,200}/g,
+  /-BEGIN [A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,6}-+\s*(?:[\w-]{1,20}: \S{1,80}\s+){0,3}(?<body>[A-Za-z\d+/]{32,4096})(?:[\s=]{1,8}[A-Za-z\d+/]{16,4096}){0,200}(?:[\s=A-Za-z\d+/]{0,40}-+END)?/g,
   ({ body = '' }) => !isMasked(body),
 );
 
