@@ -735,7 +735,7 @@ export interface VerifyOptions extends WriteOptions {
 	output?: "inherit" | "stderr" | "ignore" | undefined;
 	/** This is called before each command runs. */
 	onCommand?: ((command: string) => void) | undefined;
-	/** Aborting it ends the running command, and nothing is recorded. */
+	/** Aborting it sends SIGTERM to the running command's shell, and nothing is recorded. */
 	signal?: AbortSignal | undefined;
 }
 export interface VerifyResult extends WriteResult {
