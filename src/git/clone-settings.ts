@@ -51,12 +51,12 @@ export async function writeSetting(repo: Repository, key: string, value: string 
 }
 
 /**
- * Makes the clone's linked worktrees include a configuration file, or ends that. `path` starts at the Git directory,
- * so the entry survives a move of the clone. Returns whether that changed anything.
+ * Makes the clone's configuration include a file, or ends that. `path` starts at the Git directory, so the entry
+ * survives a move of the clone. Returns whether that changed anything.
  */
-export async function writeWorktreeInclude(repo: Repository, path: string, isWanted: boolean): Promise<boolean> {
-  const key = 'includeIf.gitdir:**/worktrees/*.path';
-  // The user may include other files under the same condition.
+export async function writeInclude(repo: Repository, path: string, isWanted: boolean): Promise<boolean> {
+  const key = 'include.path';
+  // The user may include other files too.
   const present = await repo.git.fields(['config', '--local', '-z', '--get-all', key], { mayFail: true });
   if (present.includes(path) === isWanted) return false;
   const change = isWanted ? ['--add'] : ['--fixed-value', '--unset-all'];

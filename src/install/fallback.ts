@@ -1,4 +1,4 @@
-// Where the hooks or their manager's configuration are files of the worktree, a linked worktree can lack our check.
+// Where the hooks or their manager's configuration are files of the worktree, a worktree can lack our check.
 // Git 2.54 and later also run hooks that the configuration names, so hooks/fallback.gitconfig names ours. It takes
 // nothing away from the user's set-up, and Git skips the entry if the copy of the tool is gone.
 //
@@ -7,7 +7,7 @@
 
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { writeWorktreeInclude } from '../git/clone-settings.js';
+import { writeInclude } from '../git/clone-settings.js';
 import type { Repository } from '../git/repository.js';
 import { COPY, GIT_DIRECTORY, type Hook } from './shell.js';
 import type { Transaction } from './transaction.js';
@@ -16,15 +16,15 @@ const INCLUDED = `${COPY}/hooks/fallback.gitconfig`;
 
 /** A transaction cannot undo this, so no change to a file may follow it. */
 export async function addFallback(files: Transaction, repo: Repository): Promise<void> {
-  if (await writeWorktreeInclude(repo, INCLUDED, true)) {
-    files.note('Registered the hooks for linked worktrees in', join(repo.location.commonFolder, 'config'));
+  if (await writeInclude(repo, INCLUDED, true)) {
+    files.note('Registered the fallback hooks in', join(repo.location.commonFolder, 'config'));
   }
 }
 
 /** A transaction cannot undo this, so no change to a file may follow it. */
 export async function removeFallback(files: Transaction, repo: Repository): Promise<void> {
-  if (await writeWorktreeInclude(repo, INCLUDED, false)) {
-    files.note('Removed the hooks for linked worktrees from', join(repo.location.commonFolder, 'config'));
+  if (await writeInclude(repo, INCLUDED, false)) {
+    files.note('Removed the fallback hooks from', join(repo.location.commonFolder, 'config'));
   }
 }
 

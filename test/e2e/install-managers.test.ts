@@ -14,6 +14,7 @@ import {
   publish,
   tool,
   withHusky,
+  withoutFallback,
 } from '../support/hooks.ts';
 import { mustRun, PROJECT } from '../support/process.ts';
 import { FAKE_TOKEN, sidecar, task } from '../support/records.ts';
@@ -56,11 +57,12 @@ describe.each(Object.entries(MANAGERS))('%s', (_name, { files, paste, activate, 
     const lines = printedLines(repo);
     expect(existsSync(repo.at('.git/hooks/pre-commit'))).toBe(false);
     expect(repo.git('status', '--short')).toBe('');
-    expect(check(repo).stderr).toContain('Run continuation-guard install');
+    expect(check(withoutFallback(repo)).stderr).toContain('Run continuation-guard install');
     expect(check(repo.write(paste(lines))).stderr).toContain('has not set up the pre-commit hook');
     activate(repo);
     expect(check(repo).code).toBe(0);
     expect(check(repo, off).stderr).toContain('switches the hooks off');
+    repo.guard('install');
     expect(repo.guard('install').stdout).toBe('The hooks are already installed. Nothing was changed.\n');
   });
 
@@ -205,9 +207,7 @@ describe('husky', () => {
     const repo = withHusky();
     repo.guard('install');
     repo.commit();
-    // Git before 2.54 ignores this entry.
-    repo.git('config', '--remove-section', 'includeIf.gitdir:**/worktrees/*');
-    const worktree = addWorktree(repo, '--no-checkout');
+    const worktree = addWorktree(withoutFallback(repo), '--no-checkout');
     worktree.git('checkout', '--quiet');
     expect(check(worktree).stderr).toContain('Run continuation-guard install');
     expect(worktree.guard('install').stdout).not.toContain('Commit the files');

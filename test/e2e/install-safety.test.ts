@@ -13,6 +13,7 @@ import {
   publish,
   withHooksPath,
   withHusky,
+  withoutFallback,
   withoutNode,
 } from '../support/hooks.ts';
 import { CLI, POSIX, PROJECT, run, start, temporary } from '../support/process.ts';
@@ -290,7 +291,7 @@ describe('Git LFS', () => {
     const repo = installed(withHusky());
     const origin = publish(repo);
     addLargeFile(repo);
-    repo.git('lfs', 'update', '--force');
+    withoutFallback(repo).git('lfs', 'update', '--force');
     expect(repo.guard('install', '--check').stderr).toContain('The pre-push hook does not run');
     expectUploaded(installed(repo), origin);
     repo.commit(BROKEN);

@@ -1,4 +1,4 @@
-// Git 2.54 and later guard a linked worktree whose own hooks do not run our check.
+// Git 2.54 and later guard a worktree whose own hooks do not run our check.
 import { renameSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -14,6 +14,7 @@ import {
   tool,
   withHooksPath,
   withHusky,
+  withoutFallback,
 } from '../support/hooks.ts';
 import { POSIX, PROJECT, temporary } from '../support/process.ts';
 import { sidecar, task } from '../support/records.ts';
@@ -57,19 +58,19 @@ function withoutCheckout(repo) {
   return worktree;
 }
 
-test("install and uninstall keep the user's own include for linked worktrees", () => {
+test("install and uninstall keep the user's own include", () => {
   const repo = withHusky();
-  repo.git('config', 'includeIf.gitdir:**/worktrees/*.path', 'own');
+  repo.git('config', 'include.path', 'own');
   const before = repo.read('.git/config');
   repo.guard('install');
-  expect(repo.git('config', '--get-all', 'includeIf.gitdir:**/worktrees/*.path')).toMatch(/^own\n.*fallback/);
+  expect(repo.git('config', '--get-all', 'include.path')).toMatch(/^own\n.*fallback/);
   expect(addWorktree(repo).git('config', 'core.hooksPath')).toBe('.husky/_');
   repo.guard('uninstall');
   expect(repo.read('.git/config')).toBe(before);
 });
 
 test.runIf(POSIX)('--check says that the hooks cannot find lefthook', () => {
-  const repo = withLefthookGone();
+  const repo = withoutFallback(withLefthookGone());
   expect(repo.guard('install', '--check').stderr).toContain('cannot find lefthook');
   expect(repo.write({ 'node_modules/.bin/lefthook': '' }).guard('install', '--check').code).toBe(0);
 });
@@ -98,6 +99,12 @@ describe.runIf(HAS_CONFIGURED_HOOKS)('with Git 2.54 or later', () => {
         worktree.git('clean', '-fdxq');
         return worktree;
       },
+      'that is the main one, after git clean': () => {
+        const repo = installed(withHusky());
+        repo.git('clean', '-fdxq');
+        return repo;
+      },
+      "that is the main one, on a commit older than lefthook's lines": () => withLefthook().branch('older', 'old'),
       'added from a bare repository': () => {
         const bare = new Repo(temporary());
         withHusky().git('clone', '--quiet', '--bare', '.', bare.path);
@@ -143,10 +150,9 @@ describe.runIf(HAS_CONFIGURED_HOOKS)('with Git 2.54 or later', () => {
     expect(commit(addWorktree(repo, 'old'), '--allow-empty')).toMatchObject({ code: 0, stderr: 'own hook\n' });
   });
 
-  test("the user's hooks stay off where husky is not set up, and the main worktree runs nothing more", () => {
+  test("the user's hooks stay off where husky is not set up", () => {
     const repo = installed(withHusky({ '.husky/pre-commit': OWN }));
     expect(commit(withoutCheckout(repo), '--allow-empty')).toMatchObject({ code: 0, stderr: '' });
-    expect(repo.git('hook', 'list', 'pre-commit')).not.toContain('continuation-guard');
   });
 
   test('the guard survives a move of the clone', () => {

@@ -13,6 +13,7 @@ import {
   publish,
   withHooksPath,
   withHusky,
+  withoutFallback,
   withoutNode,
 } from '../support/hooks.ts';
 import { HOOKS, mustRun, POSIX, PROJECT, run, temporary } from '../support/process.ts';
@@ -196,7 +197,8 @@ test("the package's own hooks folder is left alone", () => {
 
 test('nothing is written where core.hooksPath expects the dependency', () => {
   const repo = withHooksPath('node_modules/continuation-guard/hooks');
-  expect(repo.guard('install').stdout).toContain('is missing. Install the dependencies.');
+  repo.guard('install');
+  expect(withoutFallback(repo).guard('install', '--check').stderr).toContain('is missing. Install the dependencies.');
   expect(repo.git('status', '--short')).toBe('');
 });
 

@@ -62,6 +62,12 @@ export function withHooksPath(path, files) {
   return repo;
 }
 
+/** Makes any Git behave like one before 2.54, which ignores the fallback hooks that `install` registers. */
+export function withoutFallback(repo) {
+  repo.git('config', '--remove-section', 'include');
+  return repo;
+}
+
 /** A linked worktree on a new branch, with no node_modules. */
 export function addWorktree(repo, ...start) {
   const worktree = new Repo(temporary('worktree-'));
