@@ -3,7 +3,7 @@ import type { ProgressOption } from '../base/progress.js';
 import type { GitTree } from '../git/trees.js';
 import { WorkingTree } from '../git/working-tree.js';
 import { enabledRules, type Finding } from '../rules/registry.js';
-import { hasObstacle } from '../tasks/sidecars.js';
+import { hasObstacle, whyUnreadable } from '../tasks/sidecars.js';
 import { applyPathRules, applyRules } from './apply.js';
 import { load } from './load.js';
 import { validateWhileScanning } from './prevalidate.js';
@@ -38,7 +38,12 @@ export async function checkTree(tree: GitTree, options: CheckTreeOptions): Promi
       const { sidecar, target } = loaded;
       const { work, isChanged, candidate } = target;
       if (work !== 'status-only') findings.add(await applyRules(rules, loaded, catalog), isChanged);
-      if (work === 'copy-rules') continue;
+      if (work === 'copy-rules') {
+        // Under a broken policy the file was not searched, which must not pass for a clean result.
+        const obstacle = whyUnreadable(catalog, candidate);
+        if (obstacle?.code === 'unusable-policy') findings.add([obstacle], isChanged);
+        continue;
+      }
       if (!sidecar) {
         skipped.push(candidate.entry.path);
         continue;

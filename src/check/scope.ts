@@ -1,9 +1,11 @@
-import { relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import { GuardError } from '../base/guard-error.js';
 import { quoted } from '../base/phrases.js';
-import { existingFolder, statOf } from '../files/disk.js';
+import { existingFolder } from '../files/disk.js';
+import { pathBelow, realPath } from '../files/folders.js';
 import type { Repository } from '../git/repository.js';
-import { isTaskId, pathspecsUnder, possibleRoots, RECORD_PATHSPECS, taskKey, tasksAround } from '../tasks/paths.js';
+import { isTaskId, pathspecsUnder, RECORD_PATHSPECS, taskKey, tasksAround } from '../tasks/paths.js';
+import { nearestRootPrefix } from '../tasks/roots.js';
 
 /** The part of a tree that the arguments of `check` name. */
 export interface Scope {
@@ -22,13 +24,17 @@ interface Filter {
 }
 
 /** Turns task IDs and paths, which are relative to `cwd`, into a scope. */
-export function scopeOf(repo: Repository, cwd: string | undefined, args: readonly string[]): Scope {
+export async function scopeOf(repo: Repository, cwd: string | undefined, args: readonly string[]): Promise<Scope> {
   const here = existingFolder(cwd ?? process.cwd());
-  const fromTop = (path: string): string => relative(repo.location.top, resolve(here, path)).replaceAll(sep, '/');
+  const { top } = repo.location;
+  // The repository may have been reached through a symlink, which an absolute path then holds.
+  const fromTop = (path: string): string | undefined =>
+    pathBelow(top, resolve(here, path)) ?? pathBelow(top, realPath(resolve(here, path)));
+  const root = args.some((argument) => isTaskId(argument.toUpperCase()))
+    ? await nearestRootPrefix(repo, fromTop('.') ?? '')
+    : undefined;
   const filters = args.map((argument) =>
-    isTaskId(argument.toUpperCase())
-      ? taskFilter(argument, nearestRootPrefix(repo, fromTop('.')))
-      : pathFilter(argument, fromTop(argument)),
+    isTaskId(argument.toUpperCase()) ? taskFilter(argument, root) : pathFilter(argument, fromTop(argument)),
   );
   const prefixes = filters.map(({ prefix }) => prefix);
   return {
@@ -42,10 +48,6 @@ export function scopeOf(repo: Repository, cwd: string | undefined, args: readonl
   };
 }
 
-function nearestRootPrefix(repo: Repository, folder: string): string | undefined {
-  return possibleRoots(folder && `${folder}/`).find((root) => statOf(`${repo.location.top}/${root}.wep`));
-}
-
 /** Outside any root, an ID names that task in every root. */
 function taskFilter(argument: string, root: string | undefined): Filter {
   const taskId = argument.toUpperCase();
@@ -56,8 +58,8 @@ function taskFilter(argument: string, root: string | undefined): Filter {
   };
 }
 
-function pathFilter(argument: string, named: string): Filter {
-  if (`${named}/`.startsWith('../')) throw new GuardError(`${quoted(argument)} is outside this repository.`);
+function pathFilter(argument: string, named: string | undefined): Filter {
+  if (named === undefined) throw new GuardError(`${quoted(argument)} is outside this repository.`);
   // A sidecar's status depends on its whole folder, and on any other folder with the same ID.
   const [task] = tasksAround(named);
   return {

@@ -3,17 +3,19 @@ import { CommitTree, type GitTree } from '../git/trees.js';
 import type { Version } from '../git/versions.js';
 import { DOCUMENT_LIMIT } from '../json/load.js';
 import { type Catalog, loadCatalog } from '../tasks/catalog.js';
-import { affectedBy, commonChanges } from '../tasks/changes.js';
+import { affectedBy, commonChanges, foldersAddedOrRemoved } from '../tasks/changes.js';
 import { withClashes } from '../tasks/clashes.js';
 import { type Config, DEFAULT_CONFIG, ignoreBrokenConfig, parseConfig } from '../tasks/config.js';
 import { type Candidate, outOfPlace } from '../tasks/layout.js';
 import {
   CONFIG_PATH,
+  folderName,
   hasSidecarName,
   isSidecarCopy,
   pathspecsAround,
   RECORD_PATHSPECS,
   slugOf,
+  type TaskRef,
   taskKey,
   taskOfSidecar,
   tasksAround,
@@ -87,8 +89,15 @@ export async function select(tree: GitTree, options: SelectOptions): Promise<Sel
   const files = (audit ? layout.entries : changes.flatMap(({ after }) => after ?? [])).filter(({ path }) =>
     isWanted(path),
   );
+  const addedBySlug = new Map(
+    foldersAddedOrRemoved(earlierVersions.length > 0 ? changes : [], layout)
+      .flatMap(({ path }) => layout.folders.get(path) ?? [])
+      .map((folder) => [slugOf(folder), folder]),
+  );
   const search = (entry: Entry, commit?: string): FileToCheck => {
-    const folder = layout.folders.get(tasksAround(entry.path).at(-1)?.path ?? '');
+    const task = tasksAround(entry.path).at(-1);
+    // An earlier version may be from before its task was renumbered.
+    const folder = task && (layout.folders.get(task.path) ?? addedBySlug.get(slugOf(task)));
     return {
       candidate: outOfPlace(entry, folder),
       work: 'copy-rules',
@@ -150,17 +159,20 @@ function previousVersions(
     const replaced = new Map<string, Entry>();
     for (const { path, before, after } of list) {
       const task = before?.kind === 'file' && taskOfSidecar(path);
-      for (const key of task ? (after ? [path] : [taskKey(task), slugOf(task)]) : [])
-        replaced.set(key, before as Entry);
+      if (task) for (const key of after ? [path] : lastingNames(task)) replaced.set(key, before);
     }
     return replaced;
   });
   return ({ role, entry, folder }) => {
     if (role !== 'sidecar' || !touched.has(entry.path)) return undefined;
-    return replacedInParents.flatMap(
-      (replaced) => replaced.get(entry.path) ?? replaced.get(taskKey(folder)) ?? replaced.get(slugOf(folder)) ?? [],
-    );
+    const keys = [entry.path, ...lastingNames(folder)];
+    return replacedInParents.flatMap((replaced) => keys.map((key) => replaced.get(key)).find(Boolean) ?? []);
   };
+}
+
+/** What stays the same of a task when it gets another slug, another root or another number, in that order. */
+function lastingNames(task: TaskRef): string[] {
+  return [taskKey(task), folderName(task), slugOf(task)];
 }
 
 function notAudited(versions: readonly Version[], targets: readonly FileToCheck[]): readonly Version[] {

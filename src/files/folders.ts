@@ -1,5 +1,5 @@
-import type { Stats } from 'node:fs';
-import { dirname } from 'node:path';
+import { realpathSync, type Stats } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { statOf } from './disk.js';
 
 /** The folder that holds a `/`-separated relative path; empty at the top. */
@@ -43,4 +43,15 @@ function stateOf(stats: Stats | undefined): FolderState {
   if (!stats) return 'absent';
   if (stats.isSymbolicLink()) return 'symlink';
   return stats.isDirectory() ? 'folder' : 'file';
+}
+
+/** Resolves symlinks as far as the path exists. */
+export function realPath(path: string): string {
+  return statOf(path) ? realpathSync.native(path) : join(realPath(dirname(path)), basename(path));
+}
+
+/** The way from a folder to a path inside it, with forward slashes. */
+export function pathBelow(folder: string, path: string): string | undefined {
+  const way = relative(folder, path).replaceAll(sep, '/');
+  return isAbsolute(way) || way.split('/')[0] === '..' ? undefined : way;
 }

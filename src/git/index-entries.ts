@@ -15,6 +15,16 @@ export async function indexEntries(git: Git, pathspecs: readonly string[] = []):
   return (await git.fields(['ls-files', '-z', '-v', '--stage', '--', ...pathspecs])).map(parseLine);
 }
 
+/** Lists the entries at or under these paths that have a mark, as those that a sparse checkout keeps off the disk do. */
+export async function markedPaths(git: Git, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const entries = await indexEntries(
+    git,
+    paths.map((path) => `:(literal)${path}`),
+  );
+  return entries.filter(({ mark }) => mark).map(({ path }) => path);
+}
+
 /** A line is `<tag> <mode> <id> <stage>`, a tab and the path. */
 function parseLine(line: string): IndexEntry {
   const tab = line.indexOf('\t');

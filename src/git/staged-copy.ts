@@ -90,7 +90,7 @@ async function stageAll(git: Git, mayRead: MayRead, options: readonly string[] =
     hasStaged: readable.length > 0,
     unmarked,
     unread: changes.filter(isUnread),
-    dirty: await dirtySubmodules(git.folder, [...before, ...readable.flatMap(({ after }) => after ?? [])]),
+    dirty: await dirtySubmodules(git, [...before, ...readable.flatMap(({ after }) => after ?? [])]),
     untracked: additions.map(({ path }) => path),
   };
 }

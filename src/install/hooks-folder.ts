@@ -1,7 +1,7 @@
-import { realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { GuardError } from '../base/guard-error.js';
 import { statOf } from '../files/disk.js';
+import { pathBelow, realPath } from '../files/folders.js';
 import { hooksPathOf, listWorktrees } from '../git/clone-settings.js';
 import type { Repository } from '../git/repository.js';
 import { findManager, type Manager } from './managers.js';
@@ -89,15 +89,4 @@ export function requireConsent({ home, path }: HooksFolder, shared: boolean | un
   throw new GuardError(
     `The hooks folder ${path} is outside this repository, and others may use it. Pass --shared to change it, or set core.hooksPath for this repository.`,
   );
-}
-
-/** Resolves symlinks as far as the path exists. */
-export function realPath(path: string): string {
-  return statOf(path) ? realpathSync.native(path) : join(realPath(dirname(path)), basename(path));
-}
-
-/** The way from a folder to a path inside it, with forward slashes. */
-export function pathBelow(folder: string, path: string): string | undefined {
-  const way = relative(folder, path).replaceAll(sep, '/');
-  return isAbsolute(way) || way.split('/')[0] === '..' ? undefined : way;
 }

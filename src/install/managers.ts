@@ -22,6 +22,8 @@ interface ManagerKind {
   /** The variable that switches it off, as `NAME=value`. */
   offSwitch: string;
   placement: string;
+  /** What else the user must know about the lines. */
+  caveat?: string;
   lines(file: string): string[];
 }
 
@@ -92,10 +94,11 @@ const SIMPLE_GIT_HOOKS: ManagerKind = {
   signature: 'SKIP_SIMPLE_GIT_HOOKS',
   offSwitch: 'SKIP_SIMPLE_GIT_HOOKS=1',
   placement: 'to the hooks in',
+  caveat: 'In pre-push, ours must come first, because it needs stdin. Your command then finds the refs in $guard_refs.',
   lines: () => {
     const push = `guard_refs=$(cat); echo "$guard_refs" | (${oneLine('pre-push')}) && ${lfsStandIn('pre-push')}`;
-    // The brackets let users join each command to their own with `&&`.
-    const commands = HOOKS.map((hook) => [hook, `(${hook === 'pre-push' ? push : oneLine(hook)})`]);
+    // The brackets let users join each command to their own with `&&`. The braces leave them `$guard_refs` too.
+    const commands = HOOKS.map((hook) => [hook, hook === 'pre-push' ? `{ ${push}; }` : `(${oneLine(hook)})`]);
     return JSON.stringify(Object.fromEntries(commands), undefined, 2).split('\n');
   },
 };
@@ -155,7 +158,7 @@ export function callsCheck(text: string, hook: Hook): boolean {
 export function isConfigured({ name, text }: Manager, hook: Hook): boolean {
   if (hasOutdatedLines(text)) return false;
   // Without the refs, a push looks empty.
-  if (name === 'lefthook' && hook === 'pre-push' && !text.includes('use_stdin')) return false;
+  if (name === 'lefthook' && hook === 'pre-push' && !/use_stdin\W+true/.test(text)) return false;
   if (name !== 'pre-commit') return text.includes(hook) && callsCheck(text, hook);
   // An entry may come from this package's .pre-commit-hooks.yaml, and then it has only an ID.
   return new RegExp(`id: *["']?continuation-guard${hook === 'pre-push' ? '-push' : '(?!-)'}`).test(text);
@@ -168,7 +171,7 @@ function hasOutdatedLines(text: string): boolean {
 
 /** What the user still has to do, if anything. */
 export function managerAdvice(manager: Manager): string[] {
-  const { name, file, text, placement, activate, ownHooks } = manager;
+  const { name, file, text, placement, caveat, activate, ownHooks } = manager;
   if (HOOKS.every((hook) => ownHooks.includes(hook) || isConfigured(manager, hook))) return [];
   const instead = hasOutdatedLines(text) ? ' in place of the earlier ones' : '';
   const converted = name === 'lefthook' && !/\.ya?ml$/.test(file) ? ', converted from YAML,' : '';
@@ -176,5 +179,6 @@ export function managerAdvice(manager: Manager): string[] {
     `${name} manages the hooks here. Add these lines${converted} ${placement} ${file}${instead}, then run ${activate}:`,
     '',
     ...manager.lines(file),
+    ...(caveat ? ['', caveat] : []),
   ];
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { realPath } from '../files/folders.js';
 import { writeSetting } from '../git/clone-settings.js';
 import type { Repository } from '../git/repository.js';
-import { realPath } from './hooks-folder.js';
 import { findInPackage } from './shell.js';
 import type { Transaction } from './transaction.js';
 

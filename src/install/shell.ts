@@ -66,13 +66,15 @@ export function checkBlock(hook: Hook, firstChoice: string, runRest: string | un
   const check = runCheck(hook, [firstChoice, `.git/${COPY}`]);
   if (hook !== 'pre-push') {
     const body = runRest ? [`${ACTIVE}="commit $PWD" ${runRest} || exit`, ...check, 'exit 0'] : check;
-    // A pre-push may run this file too. Git sets GIT_INDEX_FILE only for a real commit.
-    const isFirstRun = `${isNotActive('commit $PWD')} && ${isNotActive(`push $PWD\${GIT_INDEX_FILE-}`)}`;
-    return [`if ${isFirstRun}; then`, ...indent(body), 'fi'];
+    // Other hooks may link to this file or run it. Git sets GIT_INDEX_FILE for a real commit, even inside a pre-push.
+    const otherHooks = 'post-* | commit-msg* | prepare-commit-msg*';
+    const isActive = `*" commit $PWD" | *" push $PWD\${GIT_INDEX_FILE-}"`;
+    const cases = [`${otherHooks} | ${isActive}) ;;`, '*)', ...indent(body)];
+    return [`case "\${0##*/} \${${ACTIVE}-}" in`, ...indent(cases), 'esac'];
   }
   // A push is checked first, and the rest of the file then gets the same stdin.
   return [
-    `if ${isNotActive('push $PWD')} && export ${ACTIVE}="push $PWD" &&`,
+    `if [ "\${${ACTIVE}-}" != "push $PWD" ] && export ${ACTIVE}="push $PWD" &&`,
     '  guard_refs=$(cat) && [ -n "$guard_refs" ]; then',
     ...indent([`printf '%s\\n' "$guard_refs" | (`, ...indent(check), ') || exit', 'exec <<END']),
     '$guard_refs',
@@ -96,10 +98,6 @@ export function newWorktreeBlock(): string[] {
     ]),
     'esac',
   ];
-}
-
-function isNotActive(mark: string): string {
-  return `[ "\${${ACTIVE}-}" != "${mark}" ]`;
 }
 
 function indent(lines: readonly string[]): string[] {

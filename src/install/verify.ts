@@ -67,6 +67,9 @@ function findManagerObstacle(folder: HooksFolder, manager: Manager, hook: Hook, 
   if (name === 'simple-git-hooks' && !callsCheck(script, hook)) {
     return `${join(folder.path, hook)} is out of date. Run ${activate}.`;
   }
+  if (name === 'simple-git-hooks' && hook === 'pre-push' && /\S.*\{ guard_refs=/.test(script)) {
+    return `A command before ours in pre-push may use up the refs on stdin. Put ours first in ${file}, and run ${activate}.`;
+  }
   if (name === 'lefthook' && !findsLefthook(script, folder.worktree)) {
     return `The hooks cannot find lefthook, so they run nothing. Install the dependencies here, or run ${activate} in the main worktree.`;
   }

@@ -20,7 +20,7 @@ export function makeRoom(full: Continuation): Dropped & { record: Continuation }
   const history = full.history.slice(-LONGEST_HISTORY);
   const progress = full.latestExecution?.progress.slice(-LONGEST_LIST) ?? [];
   const record = { ...full, history, latestExecution: full.latestExecution && { ...full.latestExecution, progress } };
-  while ((history.length > 0 || progress.length > 1) && serialize(record).length > SIDECAR_LIMIT) {
+  while ((history.length > 0 || progress.length > 1) && largestSize(record) > SIDECAR_LIMIT) {
     (history.length > 0 ? history : progress).shift();
   }
   return {
@@ -32,7 +32,7 @@ export function makeRoom(full: Continuation): Dropped & { record: Continuation }
 
 /** Whether a record is so large that `makeRoom` may have had to cut it. Dropping a note can free more than it needs. */
 export function isShortOfRoom(record: Continuation): boolean {
-  return serialize(record).length + LARGEST_NOTE_BYTES > SIDECAR_LIMIT;
+  return largestSize(record) + LARGEST_NOTE_BYTES > SIDECAR_LIMIT;
 }
 
 /** Returns a sentence that says what was dropped, if anything was. */
@@ -42,4 +42,9 @@ export function roomNotices({ droppedRuns, droppedNotes }: Dropped, path: string
     ...(droppedNotes > 0 ? [plural(droppedNotes, 'old note')] : []),
   ];
   return dropped.length > 0 ? [`Dropped ${series(dropped)} to keep ${path} within the format's limits.`] : [];
+}
+
+/** Git may check the file out with CRLF, which adds a byte to each line. */
+function largestSize(record: Continuation): number {
+  return serialize(record).toString('latin1').replaceAll('\n', '\r\n').length;
 }

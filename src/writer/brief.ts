@@ -13,6 +13,7 @@ import { loadDocuments } from '../tasks/task.js';
 import { TASK_DOCUMENT, titleOf, validationBlockOf } from '../tasks/task-document.js';
 import { byNumber, catalogOnDisk, isOpen, listTasks, rowOf, type Surveyed, survey, type TaskRow } from './list.js';
 import { findRoot, locateTask, type TaskId, type TaskOptions } from './locate.js';
+import { requireRootNotSparse } from './sparse.js';
 
 /** Where a task stands. Its lists are record text, in which each string that holds a credential is replaced. */
 export interface TaskBrief {
@@ -55,6 +56,7 @@ export async function collectBriefing(id: TaskId | undefined, { cwd }: TaskOptio
   if (!root) return { tasks: [], openElsewhere: 0 };
 
   return withRepository(cwd, async (repo) => {
+    await requireRootNotSparse(repo, cwd);
     const wanted = named ? new Set([named.taskId]) : await changedTaskIds(repo, root);
     const catalog = await catalogOnDisk(root, (taskId) => wanted.has(taskId));
     const code = lazyCodeDigest(repo);

@@ -37,6 +37,7 @@ export function withholdCredentials(texts: readonly string[]): string[] {
     const start = next;
     next += text.length + 1;
     const isInMatch = matches.some(({ offset, end }) => offset < next && end > start);
+    // A match of a name ends before its value, which may be the next string.
     const completesOne = index > 0 && !holds[index - 1] && holdsCredential(`${texts[index - 1]}\n${text}`);
     return holds[index] || isInMatch || completesOne ? WITHHELD : text;
   });

@@ -113,6 +113,7 @@ test("the lines for simple-git-hooks may follow the user's command, whose failur
   const hooks = Object.entries(lines).map(([hook, command]) => [hook, `test ! -e fail && ${command}`]);
   repo.commit({ 'package.json': JSON.stringify({ 'simple-git-hooks': Object.fromEntries(hooks) }) });
   activate(repo);
+  expect(check(repo).stderr).toContain('may use up the refs');
   publish(repo);
   repo.commit({ code: '' });
   expect(repo.write({ fail: '' }).tryGit('push').code).toBe(1);
@@ -133,7 +134,7 @@ test('simple-git-hooks is recognised in a subfolder', () => {
 
 test('--check says that lefthook gives our pre-push no refs', () => {
   const repo = Repo.create({ ...task(A), 'lefthook.yml': '' });
-  repo.commit({ 'lefthook.yml': printedLines(repo).replace(/ *use_stdin: true\n/, '') });
+  repo.commit({ 'lefthook.yml': printedLines(repo).replace('use_stdin: true', 'use_stdin: false') });
   MANAGERS.lefthook.activate(repo);
   expect(check(repo).stderr).toContain('lacks our present lines for pre-push');
 });

@@ -176,6 +176,19 @@ test.runIf(POSIX)('a script that serves several hooks through symlinks keeps eac
   expect(repo.state('.git/hooks')).toEqual(before);
 });
 
+test.runIf(POSIX)('a hook that is a symlink to a shell pre-commit does not check the index', () => {
+  const repo = withOwnHook(SHELL).write({ '.git/hooks/post-checkout': symlink('pre-commit') });
+  repo.guard('install');
+  const result = repo.stage(BROKEN).tryGit('switch', '--quiet', '--create', 'other');
+  expect(result).toMatchObject({ code: 0, stderr: 'own hook\n' });
+});
+
+test('a shell hook that hands over to a script beside it stays where it is', () => {
+  const repo = withOwnHook(executable('#!/bin/sh\nexec sh "$(dirname "$0")/all" "$0.d"\n'));
+  repo.guard('install');
+  expect(commit(repo.write({ '.git/hooks/all': 'echo added >&2' }), '--allow-empty').stderr).toBe('added\n');
+});
+
 test.each(['. "$(dirname "$0")/pre-commit"', 'sh .husky/pre-commit'])('a pre-push may run %s', (line) => {
   const repo = withHusky({ '.husky/pre-commit': 'echo "own hook" >&2\n', '.husky/pre-push': `${line}\n` });
   publish(repo);

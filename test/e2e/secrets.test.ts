@@ -63,13 +63,32 @@ describe('a command that is also a line of task.md', () => {
     expect(repo.tryGit('push')).toMatchObject({ code: 0 });
   });
 
+  test('passes in an earlier commit after task.md has changed its other words, and the task has a new number', () => {
+    const repo = hooked(task(A));
+    publish(repo);
+    repo.commit({ ...taskDocument, ...sidecar(A, recording(command.replace('login', 'logout'))) });
+    repo.commit(sidecar(A, recording(command)));
+    repo.guard('task', 'renumber', A);
+    repo.commit();
+    expect(repo.tryGit('push')).toMatchObject({ code: 0 });
+  });
+
   test.each([
+    ['its password is another', { ...taskDocument, ...sidecar(A, recording(command.replace('=', '=x'))) }],
     ['task.md lacks it', sidecar(A, recording(command))],
     ['the record adds to it', { ...taskDocument, ...sidecar(A, recording(`${command} ${TOKEN}`)) }],
     ['another note has one', { ...taskDocument, ...sidecar(A, { ...recording(command), progress: [TOKEN] }) }],
   ])('is no excuse if %s', (_name, files) => {
     expect(secretsIn(withFiles(files).check())).toHaveLength(1);
   });
+});
+
+test('a push is refused if a broken policy keeps an earlier version from being searched', () => {
+  const repo = hooked({ code: '' });
+  publish(repo);
+  repo.commit(task(A, { progress: [TOKEN] }));
+  repo.commit({ [folderPath(A)]: null, '.wep/policy.json': '{"blockedReadPatterns":"*.pem"}' });
+  expect(repo.tryGit('push')).toMatchObject({ code: 1, stderr: expect.stringContaining('[unusable-policy]') });
 });
 
 describe('in a file that is not valid JSON', () => {

@@ -151,6 +151,13 @@ describe.runIf(POSIX)('verify', () => {
     expect(repo.guard('current', reviewed).code).toBe(1);
   });
 
+  test('accepts an ignored file in a submodule that is not checked out', () => {
+    const repo = Repo.create({ '.gitignore': '.DS_Store\n' });
+    addSubmodule(repo, 'lib');
+    started(['true'], repo).git('submodule', 'deinit', '--quiet', 'lib');
+    expect(must(repo.write({ 'lib/.DS_Store': '' }), 'verify', '1').stdout).toContain('1 of 1 command passed');
+  });
+
   test("does not take another agent's worktree for a submodule", () => {
     const repo = started(['true']);
     repo.git('worktree', 'add', '--quiet', 'other');

@@ -300,3 +300,11 @@ test('starting again with the same owner and model keeps what another tool recor
   must(repo, 'start', '1', '--owner', 'o', '--model', 'm');
   expect(runIn(repo)).toMatchObject(known);
 });
+
+test('a full record is still valid when Git checks it out with CRLF', () => {
+  const repo = started();
+  must(repo, 'note', '1', ...Array(63).fill('word '.repeat(198)));
+  for (let count = 0; count < 3; count++) must(repo, 'note', '1', ...Array(12).fill('word '.repeat(20)));
+  expect(repo.read(SIDECAR).length).toBeGreaterThan(64_000);
+  expect(repo.write({ [SIDECAR]: repo.read(SIDECAR).replaceAll('\n', '\r\n') }).check().ok).toBe(true);
+});

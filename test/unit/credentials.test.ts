@@ -11,6 +11,20 @@ describe('a credential is found', () => {
     expect(findCredentials(text)).not.toEqual([]);
   });
 
+  test.each([
+    url('app:p@ss/w0rd'),
+    url('app:2024#Winter'),
+    '--password Winter_2024',
+    '--password 83749201',
+    'password: Winter-2024!',
+    'SSHPASS=Xk29qzr8 ssh host',
+    'DB_PASSWORD_TEST=Xk29!qzr',
+    'curl https://example.com \\\n-u admin:hunter22',
+    'POSTGRES_USER=app_user POSTGRES_PASSWORD=app_secret2',
+  ])('in %j', (text) => {
+    expect(findCredentials(text)).toHaveLength(1);
+  });
+
   test('in at least 99% of the notes, whatever its random part', () => {
     const notes = Array.from({ length: 50 }, (_, seed) => Object.values(leaks(seed))).flat();
     const missed = notes.filter((text) => findCredentials(text).length === 0);
@@ -47,6 +61,10 @@ test.each([
     (password) => url(`postgres:${password}`),
   ),
   url('app_user1:app_user1'),
+  'POSTGRES_USER=app_user POSTGRES_PASSWORD=app_user max_token=100000 first_pass=12/15 PASS=120 bypass=v2beta1',
+  'http://localhost:PORT/users/@me and https://user:dummy@registry/@scope/pkg@1.2',
+  `https://github.com/octo/project/pull/1/files#diff-${hex(64)}R12`,
+  'The --token validation and --password base64-encoded input work.',
   'ssh://git@github.com:22/a/b.git and git+ssh://git@github.com:org/repo.git@v1.2',
   'http://localhost:4873/@scope/pkg and https://host:8443?to=a@example.com',
   `docker://registry:5000/app@sha256:${hex(64)}`,

@@ -26,7 +26,10 @@ export function credentialsInFile(source: Source, taskDocument: Buffer | string 
 
 /** Gives at most one problem for each string. */
 function searchJson(source: Source, reviewedLines: ReadonlySet<string>): Problem[] {
-  const strings = source.outline.strings.filter((string) => isFreeText(string) && !isReviewed(string, reviewedLines));
+  const reviewedWords = new Set([...reviewedLines].flatMap((line) => line.split(/\s+/)));
+  const strings = source.outline.strings
+    .filter((string) => isFreeText(string) && (string.isKey || !reviewedLines.has(string.value)))
+    .map((string) => maskedIfCommand(string, reviewedWords));
   const credentials = findCredentials(strings.map(asProse).join('')).reverse();
   if (credentials.length === 0) return [];
   let end = 0;
@@ -40,10 +43,14 @@ function searchJson(source: Source, reviewedLines: ReadonlySet<string>): Problem
   });
 }
 
-/** A past run keeps its commands, so one also passes if `task.md` has since made it longer. */
-function isReviewed({ value, isKey, node }: JsonString, lines: ReadonlySet<string>): boolean {
-  if (isKey) return false;
-  return lines.has(value) || (node?.name === 'command' && [...lines].some((line) => line.includes(value)));
+/** Past runs and commits keep a command that `task.md` has since changed. Its credentials pass while that file has them. */
+function maskedIfCommand(string: JsonString, reviewedWords: ReadonlySet<string>): JsonString {
+  if (reviewedWords.size === 0 || string.isKey || string.node?.name !== 'command') return string;
+  const ends = findCredentials(string.value).map(({ end }) => end);
+  const value = string.value.replace(/\S+/g, (word, start: number) =>
+    reviewedWords.has(word) && ends.some((end) => end >= start && end <= start + word.length) ? '****' : word,
+  );
+  return { ...string, value };
 }
 
 /** Most of a record is the schema's own keys and their routine values, and skipping them halves the time. */

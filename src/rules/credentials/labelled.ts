@@ -1,5 +1,5 @@
 import { search } from './match.js';
-import { couldBePassword, couldBeSecret, looksLikeToken, looksSecret } from './values.js';
+import { couldBePassword, couldBeSecret, looksLikeToken, looksSecret, looksSecretAsArgument } from './values.js';
 
 // These searches find a value by what stands before it. Each repeat in a pattern is bounded, or stops before the
 // place where the next match could start, so that the time is linear in the length of the text.
@@ -8,13 +8,13 @@ const PASSWORD = '(?:pass(?:word|wd|phrase|code)|requirepass)';
 const LINKING_WORDS = '(?: (?:is|was|to|now|set|reset|changed)){0,3}';
 const KEY_PURPOSE = 'api|app|access|account|secret|private|signing|encryption|master|licen[cs]e|auth|subscription';
 /** A name says that its value is secret by how it ends: `DB_PASSWORD` does, and `PASSWORD_FILE` does not. */
-const CERTAIN_NAME = String.raw`(?:${PASSWORD}|[_-](?:pass|pwd?|pat)|\bpwd?|secret(?!=id=)|(?<!unexpected )token|(?:${KEY_PURPOSE})[ _-]?key)(?:_(?:base|value|prod|production|live|staging|dev|\d))?`;
+const CERTAIN_NAME = String.raw`(?:${PASSWORD}|[_-](?:pass|pwd?|pat)|\bpwd?|secret(?!=id=)|(?<!unexpected )token|(?:${KEY_PURPOSE})[ _-]?key)(?:_(?:base|value|prod|production|live|staging|stage|dev|test|ci|qa|local|admin|old|new|\d))?`;
 /** These two names are given a mode, such as `same-origin`, as often as a credential. */
 const SECRET_NAME = `(?:${CERTAIN_NAME}|[_-]auth|credentials?)`;
 /** A quoted string, or else one word. The value is only looked at, so that a name inside it is found as well. */
 const VALUE = String.raw`(?=(?:\\?["'\x60](?<quoted>(?![\s,.;:)])[^"'\x60\n]{1,256}?)\\?["'\x60]|["'\x60]?(?<word>[^\s"'\x60]{1,256})))`;
 /** This skips the arguments between a program's name and the option that is looked for. */
-const OTHER_ARGUMENTS = '(?:.{0,400}? )??';
+const OTHER_ARGUMENTS = String.raw`(?:(?:.|(?<=\\)\n){0,400}?(?: |(?<=\\)\n))??`;
 
 /** Returns the value without the punctuation, or the next parameter, that follows it. */
 function valueIn({ quoted, word = '' }: Partial<Record<string, string>>): string {
@@ -35,15 +35,23 @@ function isSecretLogin(user: string, password: string): boolean {
   return password !== user && (couldBePassword(password) || looksLikeToken(user));
 }
 
-const urlLogin = search(
+function userNamesIn(text: string): string[] {
+  return Array.from(text.matchAll(/user(?:name)?=["']?([\w.-]+)/gi), ([, name = '']) => name);
+}
+
+function isLoginInUrl({ login = '' }: Partial<Record<string, string>>): boolean {
+  const [user = '', ...rest] = login.split(':');
+  // `host:80?to=a@b` has no login at all.
+  return !/^\d{1,5}[?,]/.test(rest[0] ?? '') && isSecretLogin(user, rest.join(':'));
+}
+
+const urlLogin = search('password in a URL', /:\/\/(?<login>[^\s/"]+)@(?=[\w[$<{%/])/g, isLoginInUrl);
+
+/** A password with a slash in it, which a port, a path or an npm scope must not be taken for. */
+const urlLoginWithSlash = search(
   'password in a URL',
-  // The second form is for a password with a slash in it, which a port and a path must not be taken for.
-  /:\/\/(?:(?<login>[^\s/"]+)|(?<loginWithSlash>[\w.%-]*:(?!\d{1,5}\b|[a-z]+\/|[${<])[^\s@"]{1,256}))@(?=[\w[$<{%/])/g,
-  ({ login, loginWithSlash }) => {
-    const [user = '', ...rest] = (login ?? loginWithSlash ?? '').split(':');
-    // `host:80?to=a@b` has no login at all.
-    return !/^\d{1,5}[?#,]/.test(rest[0] ?? '') && isSecretLogin(user, rest.join(':'));
-  },
+  /:\/\/(?<login>[\w.%-]*:(?!\d{1,5}\b|[a-z]+\/|[${<]|\w{4,256}@)[^\s"]{1,256})(?<!\/)@(?=[\w[$<{%/])/g,
+  isLoginInUrl,
 );
 
 /** A login with no scheme before it: Go's `user:password@tcp(host)`, and `login: user / password`. */
@@ -54,8 +62,15 @@ const bareLogin = search(
 );
 
 /** `PGPASSWORD=value` and `--token=value`. With no space around the sign, this is a shell's or a URL's syntax. */
-const assignment = search('value of a secret name', followedByValue(`${CERTAIN_NAME}=(?![=>])`), (groups) =>
-  couldBeSecret(valueIn(groups)),
+const assignment = search(
+  'value of a secret name',
+  followedByValue(`${CERTAIN_NAME}=(?![=>])`),
+  (groups, textAround) => couldBeSecret(valueIn(groups)) && !userNamesIn(textAround).includes(valueIn(groups)),
+);
+
+/** `SSHPASS=value`. A name that only ends so can also count the tests that pass. */
+const passAssignment = search('value of a secret name', followedByValue('(?<!by)pass='), (groups) =>
+  isSecretWord(valueIn(groups)),
 );
 
 /** `password: value`, `"token" = "value"`, `--token value` and `<password>value`, which prose and code resemble. */
@@ -77,7 +92,7 @@ const flag = search(
   followedByValue(
     String.raw`(?<![\w-])--?[a-z-]{0,30}(?:(?:${SECRET_NAME}|(?<!by)pass) {1,8}(?!-)|pass(?:in|out)? pass:)`,
   ),
-  (groups) => isSecretWord(valueIn(groups)),
+  (groups) => !valueIn(groups).includes(' ') && looksSecretAsArgument(valueIn(groups)),
 );
 
 /** `The password is value`, and a line of `.netrc`. */
@@ -150,12 +165,14 @@ function isSecretWord(value: string): boolean {
 
 export const LABELLED_SEARCHES = [
   urlLogin,
+  urlLoginWithSlash,
   bareLogin,
   authorization,
   loginOption,
   passwordOption,
   flag,
   assignment,
+  passAssignment,
   setting,
   quotedSetting,
   passwordInProse,

@@ -9,16 +9,20 @@ export interface Match {
 /** The named groups of one match of a pattern. */
 type Groups = Partial<Record<string, string>>;
 
+const CONTEXT_LENGTH = 100;
+
 /** Makes a search from a global pattern, and a test that tells a credential from a harmless match. */
 export function search(
   kind: string,
   pattern: RegExp,
-  isCredential: (groups: Groups) => boolean = () => true,
+  isCredential: (groups: Groups, textAround: string) => boolean = () => true,
 ): (text: string) => Match[] {
   return (text) => {
     const matches: Match[] = [];
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-      if (isCredential(match.groups ?? {})) matches.push({ offset: match.index, end: pattern.lastIndex, kind });
+      const textAround = text.slice(Math.max(0, match.index - CONTEXT_LENGTH), match.index + CONTEXT_LENGTH);
+      if (isCredential(match.groups ?? {}, textAround))
+        matches.push({ offset: match.index, end: pattern.lastIndex, kind });
     }
     return matches;
   };

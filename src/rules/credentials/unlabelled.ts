@@ -74,9 +74,9 @@ function isPath(word: string): boolean {
   return /^\/|\/.*\/|\/node_modules/.test(word);
 }
 
-/** A commit ID, a digest or part of a UUID, with the mark of `git describe`, Gerrit or C before it. */
+/** A commit ID, a digest or part of a UUID, with the mark of `git describe`, Gerrit or C, or a line of a diff. */
 function isHexId(run: string): boolean {
-  return /^(?:[gIr]?[\da-f]+|[\dA-F]+|0x[\da-fA-F]+)$/.test(run);
+  return /^(?:[gIr]?[\da-f]+|[\dA-F]+|0x[\da-fA-F]+|[\da-f]{64}[LR]\d+)$/.test(run);
 }
 
 /** Hex digits alone are a digest. They are a token after a vendor's prefix, or after any if no digest is that long. */
