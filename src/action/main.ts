@@ -3,7 +3,7 @@ import { collect, lateArrivals } from './collect/collect.js';
 import { approvalsToDismiss, decide, hasSuccess, holdFor, openPullOf, takesStatus } from './decide/decide.js';
 import { Api } from './github/api.js';
 import { type OpenClone, withClone } from './github/clone.js';
-import { commitsInEvent, eventHead, readTarget } from './github/target.js';
+import { commitsInEvent, eventHead, isStillAtHead, readTarget } from './github/target.js';
 import { readInputs, readStatusInputs, readToken } from './inputs.js';
 import { Log } from './publish/log.js';
 import { setEmptyOutputs } from './publish/outputs.js';
@@ -24,7 +24,10 @@ async function run(api: Api, openClone: OpenClone, log: Log): Promise<void> {
     if (inputs.comment) publisher.setCommentTarget(openPullOf(target));
 
     const facts = await collect(api, await openClone(target.head), target, inputs);
-    const dismissedIds = await publisher.dismiss(openPullOf(target), approvalsToDismiss(facts, inputs));
+    const outdated = approvalsToDismiss(facts, inputs);
+    // An approval of a newer head looks out of date from this one. That head has a run of its own.
+    const mayDismiss = outdated.length > 0 && target.kind === 'pull' && (await isStillAtHead(api, target.pull));
+    const dismissedIds = await publisher.dismiss(openPullOf(target), mayDismiss ? outdated : []);
     const decision = decide(facts, inputs, dismissedIds);
     await publisher.postStatuses(decision.statuses);
     // Another pull request's run is not held back by ours, so our success may just have replaced its result.

@@ -49,6 +49,9 @@ export function adviceOnReview(review: Review, isPullRequest: boolean): Advice {
 
   const outdated = outOfDate(review);
   if (chosen.isGuess) return read('Review and approve again: a later push hid which commit was approved.');
+  if (chosen.awaitsRestack) {
+    return read(`Rebase the branch onto its new base, with which it conflicts in ${filesIn(boundary)}.`);
+  }
   if (boundary.changeKind === 'REWORK') {
     const since = source === 'input' ? 'the reviewed commit' : 'the approval';
     return read(`Review ${filesIn(boundary)} that changed since ${since}.`);

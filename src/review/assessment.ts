@@ -21,6 +21,8 @@ export interface Assessment {
   /** GitHub seems to have re-pointed the approval, and `commit` is only a guess at what the reviewer saw. */
   isGuess?: boolean;
   boundary?: Boundary;
+  /** Only the head's conflicts with its new base are left to review, and restacking may settle them. */
+  awaitsRestack?: boolean;
   /** How the merge base has moved since, if it has. */
   baseMove?: 'forward' | 'backward' | 'restacked' | undefined;
   /** How each sidecar that differs has changed, by path. */

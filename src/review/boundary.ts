@@ -6,6 +6,8 @@ import type { RecordUpdate } from './updates.js';
 /** The difference that is left once a move of the merge base is taken into account. */
 export interface MergedDifference extends Difference {
   conflicts: readonly string[];
+  /** The conflicts that the head itself has with the base's tip, if it was merged there. */
+  headConflicts?: readonly string[];
   /** Whether the head's merge base descends from the reviewed commit's. */
   isForward: boolean;
 }
@@ -24,6 +26,8 @@ export interface BoundaryResult {
   boundary: Boundary;
   /** How each valid sidecar that differs has changed, by path. */
   updates: ReadonlyMap<string, RecordUpdate>;
+  /** The head is still what was reviewed, and has files to review only because it conflicts with its new base. */
+  awaitsRestack: boolean;
 }
 
 /** Works out the labels. `current` and the action both end here, for commits and snapshots alike. */
@@ -47,7 +51,9 @@ export async function computeBoundary(input: BoundaryInput): Promise<BoundaryRes
     filesToReview,
     tasks,
   };
-  return { boundary, updates };
+  const areAllConflicts =
+    filesToReview.length > 0 && filesToReview.every((path) => merged?.headConflicts?.includes(path));
+  return { boundary, updates, awaitsRestack: areAllConflicts && (await differsOnlyInMetadata(input)) };
 }
 
 async function differsOnlyInMetadata({ direct, isReviewedTask }: BoundaryInput): Promise<boolean> {

@@ -87,6 +87,7 @@ async function onBaseTip(
     to: await loadCatalog(actual.tree, RECORD_PATHSPECS),
     changes: withoutSetAside(await actual.tree.changesFrom(expected.tree.id), expected),
     conflicts: [...expected.conflicts, ...actual.conflicts],
+    headConflicts: actual.conflicts,
     isForward: false,
   };
 }

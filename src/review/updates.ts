@@ -1,7 +1,7 @@
 import type { Position } from '../base/finding.js';
 import type { Continuation } from '../generated/sidecar.js';
 import type { JsonPath, Source } from '../json/source.js';
-import { hasEnded, pathOfRun, type Run, runsOf } from '../sidecar/runs.js';
+import { pathOfRun, type Run, runsOf } from '../sidecar/runs.js';
 
 export type SetbackName = 'blocked' | 'abandoned' | 'validation-failed' | 'new-blocker' | 'new-decision';
 
@@ -24,7 +24,6 @@ export function describeUpdate(before: Continuation | undefined, record: Continu
   const earlierRuns = new Map((before ? runsOf(before) : []).map((run) => [run.runId, run]));
   for (const run of runsOf(record)) {
     const sameRun = earlierRuns.get(run.runId);
-    if (run !== record.latestExecution && sameRun && hasEnded(sameRun)) continue;
     // What a new run repeats from the run that the reviewer saw is not news.
     const known = sameRun ?? before?.latestExecution ?? undefined;
     update.newNotes += indexesOfNew(run.progress, known?.progress).length;

@@ -83,6 +83,16 @@ describe('activity that lags', () => {
     ]);
   });
 
+  test('is UNKNOWN if it is still empty after a force-push, and harmless if nothing shows a later push', async () => {
+    const pull = await approved();
+    pull.hub.activity.lag = 9;
+    await pull.hub.run(STATUS, IMPATIENT);
+    expect(pull.hub.status.state).toBe('success');
+    repointOverUnreadWork(pull);
+    await pull.hub.run({ ...STATUS, 'dismiss-stale': true }, IMPATIENT);
+    expect([pull.hub.status.state, pull.approval.state]).toEqual(['error', 'APPROVED']);
+  });
+
   test('is read again, and does no harm once it has caught up', async () => {
     const { repo, hub, approval } = await approved();
     approval.commit = { oid: updateBranch(repo) };
@@ -127,6 +137,18 @@ describe('where the activity is refused', () => {
     expect(pull.hub.status.state).toBe('success');
   });
 
+  test('nor is one at the push that started the run, even before the timeline lists it', async () => {
+    const { repo, hub, approval, reviewed } = await inPrivateFork();
+    approval.commit = { oid: rework(repo, '--amend') };
+    const pull = { ...hub.pullPayload().pull_request, updated_at: hub.activity.now() };
+    const options = { payload: { pull_request: pull, before: reviewed, after: repo.head } };
+    await hub.run(STATUS, options);
+    expect(hub.status.state).toBe('pending');
+    hub.approve('alice');
+    await hub.run(STATUS, options);
+    expect(hub.status.state).toBe('success');
+  });
+
   test('nor is one at a later merge, even under `base-update`', async () => {
     const { repo, hub, approval, reviewed } = await inPrivateFork();
     approval.commit = { oid: updateBranch(repo) };
@@ -143,9 +165,9 @@ describe('where the activity is refused', () => {
 
 describe('a stacked pull request', () => {
   /** `child` is approved on top of `feature`, which is its base. */
-  async function stack() {
-    const repo = feature().branch('child');
-    repo.commit({ 'child.txt': 'child\n' });
+  async function stack(change = { 'child.txt': 'child\n' }) {
+    const repo = feature({ change: { 'new.txt': lines() } }).branch('child');
+    repo.commit(change);
     const { hub } = await hosted(repo);
     Object.assign(hub, { headBranch: 'child', baseBranch: 'feature' });
     return { repo, hub, approval: hub.approve('alice') };
@@ -154,7 +176,8 @@ describe('a stacked pull request', () => {
   function landParent({ repo, hub }, how) {
     repo.git('switch', '--quiet', 'main');
     repo.git('merge', '--quiet', '--no-commit', how, 'feature');
-    repo.commit();
+    // With the usual message, a squashed commit could get the ID of the parent's own.
+    repo.git('commit', '--quiet', '--message=Land the parent');
     repo.git('switch', '--quiet', 'child');
     repo.git('branch', '--delete', '--force', 'feature');
     hub.baseBranch = 'main';
@@ -201,6 +224,55 @@ describe('a stacked pull request', () => {
     approval.commit = { oid: repo.head };
     hub.forcePushed(before);
     expect([(await hub.run(BASE_UPDATE)).outputs['change-kind'], hub.status.state]).toEqual(['BASE_UPDATE', 'success']);
+  });
+
+  describe('that edits a file which its parent added', () => {
+    const DISMISSING = { ...BASE_UPDATE, 'dismiss-stale': true };
+    const editing = () => stack({ 'new.txt': lines({ 10: 'child' }) });
+
+    function restack({ repo, hub, approval }, onto) {
+      const before = repo.head;
+      repo.git('rebase', '--quiet', '--onto', onto, 'HEAD^');
+      approval.commit = { oid: repo.head };
+      hub.forcePushed(before);
+    }
+
+    test('keeps its approval when both are rebased and the parent then lands', async () => {
+      const pull = await editing();
+      pull.repo.commitOn('main', { 'readme.txt': 'newer\n' });
+      pull.repo.git('rebase', '--quiet', 'main', 'feature');
+      pull.repo.git('switch', '--quiet', 'child');
+      pull.hub.event('BaseRefForcePushedEvent');
+      restack(pull, 'feature');
+      landParent(pull, '--no-ff');
+      await pull.hub.run(DISMISSING);
+      expect([pull.hub.status.state, pull.approval.state]).toEqual(['success', 'APPROVED']);
+    });
+
+    test('waits to be rebased after the parent is squashed, and is dismissed only for a change of its own', async () => {
+      const pull = await editing();
+      const { repo, hub, approval } = pull;
+      landParent(pull, '--squash');
+      const waiting = repo.head;
+      await hub.run(DISMISSING);
+      expect([hub.status.state, hub.status.description]).toEqual(['pending', expect.stringMatching(/^Rebase/)]);
+      restack(pull, 'main');
+      await hub.run(DISMISSING);
+      expect([hub.status.state, approval.state]).toEqual(['success', 'APPROVED']);
+
+      repo.git('reset', '--quiet', '--hard', waiting);
+      repo.commit({ 'new.txt': lines({ 10: 'unread' }) });
+      await hub.run(DISMISSING);
+      expect([hub.status.state, approval.state]).toEqual(['pending', 'DISMISSED']);
+    });
+  });
+
+  test.each([401, 408])("is UNKNOWN, and is not dismissed, if the old base's activity answers %i", async (status) => {
+    const pull = await stack();
+    landParent(pull, '--squash');
+    pull.hub.fault = ({ path }, response) => path.endsWith('/activity') && !reply(response, status, { message: 'No' });
+    await pull.hub.run({ ...BASE_UPDATE, 'dismiss-stale': true }, IMPATIENT);
+    expect([pull.hub.status.state, pull.approval.state]).toEqual(['error', 'APPROVED']);
   });
 
   test("is UNKNOWN, and is not dismissed, while the old base's activity lags", async () => {

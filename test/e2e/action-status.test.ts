@@ -52,6 +52,19 @@ describe('a setback after the approval', () => {
     }
   });
 
+  test('is not erased by opening a new run', async () => {
+    const { repo, hub } = await approved(feature({ change: sidecar(TASK, { state: 'completed' }) }));
+    repo.write(sidecar(TASK, { state: 'completed', validationSummary: failed })).guard('task', 'start', '1');
+    repo.commit();
+    expect([(await hub.run(STATUS)).outputs.setbacks, hub.status.state]).toEqual(['1', 'pending']);
+  });
+
+  test('cannot be hidden from the summary by deleting the sidecar', async () => {
+    const { repo, hub } = await approved();
+    repo.commit({ [SIDECAR]: null });
+    expect((await hub.run(STATUS)).summary).toContain('The sidecar of <code>TASK-001</code> was deleted');
+  });
+
   test('is none where nothing has been reviewed', async () => {
     const { hub } = await hosted(feature({ change: badNews }));
     const run = await hub.run();
@@ -78,6 +91,15 @@ describe('an earlier success', () => {
     const payload = { workflow_run: { event: 'pull_request', head_sha: repo.head } };
     await hub.run(STATUS, { event: 'workflow_run', payload });
     expect(hub.status.state).toBe('error');
+  });
+
+  test("does not outlive a failed workflow_run that carries the base's commit", async () => {
+    const { repo, hub } = await approved();
+    hub.fault = ({ path }, response) => path.endsWith('/graphql') && !reply(response, 401, { message: 'No' });
+    const branch = { head_branch: 'feature', head_repository: { full_name: 'octo/project' } };
+    const payload = { workflow_run: { event: 'pull_request_target', head_sha: hub.tip('main'), ...branch } };
+    await hub.run(STATUS, { event: 'workflow_run', payload });
+    expect([hub.status.state, new Set(hub.statuses.map(({ sha }) => sha))]).toEqual(['error', new Set([repo.head])]);
   });
 });
 
@@ -111,6 +133,14 @@ describe('pull requests that share a head', () => {
     twin.approve('bob');
     await hub.run(STATUS, { payload: twin.pullPayload() });
     expect(hub.status.state).toBe('success');
+  });
+
+  test('lose their success if the base of one changes during the run', async () => {
+    const { hub, twin } = await twins();
+    twin.approve('bob');
+    hub.fault = ({ body }) => void (body.includes('"state":"success"') && Object.assign(twin, { baseBranch: 'main' }));
+    await hub.run(STATUS);
+    expect(hub.status).toMatchObject({ state: 'pending', description: expect.stringContaining('#8') });
   });
 
   test('are judged again when one is closed', async () => {
@@ -244,4 +274,30 @@ test("GraphQL's refusal to show another pull request's private fork does no harm
   };
   await hub.run(STATUS);
   expect(hub.status.state).toBe('success');
+});
+
+test('an approval of a head that is pushed during the run is not dismissed', async () => {
+  const { repo, hub } = await hosted();
+  hub.fault = ({ body }) => {
+    if (!body.includes('reviews(') || hub.reviews.length > 0) return;
+    repo.commit({ 'newer.txt': '' });
+    hub.approve('alice');
+  };
+  await hub.run({ ...STATUS, 'dismiss-stale': true }, { env: { CONTINUATION_GUARD_NETWORK_TIMEOUT: '6' } });
+  expect(hub.reviews).toMatchObject([{ state: 'APPROVED' }]);
+});
+
+test('a run for a comment does not wait for it, since it may have been deleted', async () => {
+  const { hub } = await approved();
+  const payload = { ...hub.pullPayload(), action: 'submitted', review: { id: 1, state: 'commented' } };
+  await hub.run(STATUS, { event: 'pull_request_review', payload });
+  expect(hub.status.state).toBe('success');
+});
+
+test('the status names the reviewer whose approval cannot be checked', async () => {
+  const { hub } = await approved();
+  hub.fault = ({ path }, response) => path.includes('1111') && !reply(response, 404, { message: 'Not Found' });
+  hub.approve('bob', { at: '1'.repeat(40) });
+  await hub.run(STATUS);
+  expect(hub.status).toMatchObject({ state: 'error', description: expect.stringContaining('approval by bob') });
 });

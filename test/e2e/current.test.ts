@@ -202,3 +202,12 @@ test('uncommitted work on top of the base is not taken to be in the base', () =>
   repo.git('reset', '--soft', 'main');
   expect(current(repo, reviewed, '--base', 'main')).toMatchObject({ changeKind: 'REWORK', filesToReview: ['fix.txt'] });
 });
+
+test('on the base itself, an edit to a sidecar does not hide code that was committed after the review', () => {
+  const repo = feature();
+  repo.git('switch', '--quiet', 'main');
+  const reviewed = repo.head;
+  repo.commit({ 'unread.txt': '' });
+  const { json } = repo.write(sidecar(OTHER, { consumed: 2 })).guard('current', reviewed, '--base', 'main', '--json');
+  expect(json.filesToReview).toEqual(['unread.txt']);
+});

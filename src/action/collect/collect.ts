@@ -35,13 +35,12 @@ export async function collect(api: Api, clone: ScratchClone, target: RunTarget, 
   return { own, others };
 }
 
-/** Lists the pull requests that have come to share the head since the facts were collected. */
+/** Lists the pull requests that have come to share the head, or changed their base, since the facts were collected. */
 export async function lateArrivals(api: Api, { own, others }: Facts): Promise<Pull[]> {
   if (own.target.kind !== 'pull') return [];
-  const judged = others.map(({ target }) => target.kind === 'pull' && `${target.pull.number} ${target.head}`);
-  return (await readOtherPulls(api, own.target.pull)).filter(
-    ({ number, head }) => !judged.includes(`${number} ${head}`),
-  );
+  const keyOf = ({ number, head, baseBranch }: Pull): string => `${number} ${head} ${baseBranch}`;
+  const judged = others.map(({ target }) => target.kind === 'pull' && keyOf(target.pull));
+  return (await readOtherPulls(api, own.target.pull)).filter((pull) => !judged.includes(keyOf(pull)));
 }
 
 async function collectTarget(

@@ -1,3 +1,4 @@
+import { GuardError, messageOf } from '../../base/guard-error.js';
 import { commitsOf, type Lineage, traceLineage } from '../../review/lineage.js';
 import { type BaselineChoice, commitsSeen, comparisonKey } from '../facts.js';
 import type { FirstFailure, Session, TargetCommits } from './session.js';
@@ -9,12 +10,19 @@ export async function traceBaselines(
   { head, baseTip }: Pick<TargetCommits, 'head' | 'baseTip'>,
   failure: FirstFailure,
 ): Promise<Lineage[]> {
-  const seen = new Map(baselines.flatMap(commitsSeen).map((commit) => [comparisonKey(commit), commit]));
+  const seen = new Map(
+    baselines.flatMap((baseline) =>
+      commitsSeen(baseline).map((commit) => [comparisonKey(commit), { commit, reviewer: baseline.approval?.reviewer }]),
+    ),
+  );
   const lineages: Lineage[] = [];
   // After a failure no label is given, so there is nothing to trace.
   if (failure.message) return lineages;
-  for (const commit of seen.values()) {
-    const lineage = await failure.tolerate(traceLineage(history, { ...commit, head, base: baseTip }));
+  for (const { commit, reviewer } of seen.values()) {
+    const tracing = traceLineage(history, { ...commit, head, base: baseTip }).catch((error: unknown) => {
+      throw reviewer ? new GuardError(`The approval by ${reviewer} cannot be checked. ${messageOf(error)}`) : error;
+    });
+    const lineage = await failure.tolerate(tracing);
     if (lineage) lineages.push(lineage);
   }
   return lineages;
@@ -29,5 +37,6 @@ export async function fetchRemainingCommits(
   const forCheck = [commits.comparisonCommit, commits.mergedIn, commits.baseTip].filter((id) => id !== undefined);
   const ofBranch = [...(commits.ownCommits ?? [])].flat(2);
   await failure.tolerate(clone.fetchCommits([...forCheck, ...commits.lineages.flatMap(commitsOf), ...ofBranch]));
+  // The clone fetches only what it lacks, so this does nothing unless the fetch above failed.
   await failure.tolerate(clone.fetchCommits(forCheck));
 }

@@ -25,10 +25,16 @@ export function reviewOf(
     facts.failure ??
     unknownCause ??
     (isIncomplete ? 'A reviewed commit could not be compared with the head. Run the job again.' : undefined);
-  const [best] = all.filter(({ state }) => state !== 'void').sort(leastToReviewFirst);
+  const [best] = all
+    .filter(({ state }) => state !== 'void')
+    .sort((a, b) => Number(holds(b)) - Number(holds(a)) || leastToReviewFirst(a, b));
   // With any comparison in doubt, no label is given.
   const chosen = cause && best ? { ...withoutComparison('unknown', best.commit), dismissed: false } : best;
   return { source, chosen, approvals: all.filter(({ approval }) => approval), cause };
+}
+
+function holds({ state, dismissed }: Assessment): boolean {
+  return state === 'fresh' && !dismissed;
 }
 
 function assess(baseline: Baseline, facts: TargetFacts, acceptsBaseUpdate: boolean): Omit<Assessment, 'dismissed'> {
@@ -49,6 +55,7 @@ function assess(baseline: Baseline, facts: TargetFacts, acceptsBaseUpdate: boole
     state: covers && !isGuess ? 'fresh' : 'stale',
     isGuess,
     boundary,
+    awaitsRestack: !isGuess && results.every(({ awaitsRestack }) => awaitsRestack),
     baseMove: baseMoveOf(worst),
     updates: worst.updates,
     setbacks,

@@ -29,7 +29,7 @@ export function takesStatus(target: RunTarget): boolean {
 export function approvalsToDismiss({ own }: Facts, inputs: Inputs): Assessment[] {
   if (!inputs.dismissStale || !openPullOf(own.target)) return [];
   const review = reviewOf(own, inputs);
-  return review.cause ? [] : outOfDate(review);
+  return review.cause ? [] : outOfDate(review).filter(({ awaitsRestack }) => !awaitsRestack);
 }
 
 /** Turns the facts into a report and statuses. `dismissedIds` are the approvals that this run has dismissed. */

@@ -28,6 +28,8 @@ export interface Evidence {
   baseActivity: Activity | undefined;
 }
 
+const RESTACK_MS = 10_000;
+
 const LAGGING = unknown("GitHub's list of a branch's pushes is not up to date. Run the job again in a few minutes.");
 
 export function whatWasSeen(approval: Approval, evidence: Evidence): Seen {
@@ -43,10 +45,16 @@ export function whatWasSeen(approval: Approval, evidence: Evidence): Seen {
   if (!commit) return unknown(`GitHub no longer has the commit that ${reviewer} approved. Ask for a new approval.`);
 
   const { updates, isLagging } = evidence.headActivity;
+  const onOldBase = (reviewed: string): SeenCommit => ({ reviewed, baseAtReview });
+  if (isLagging && updates.length === 0) {
+    // A branch may never have had a push listed. With a sign of a later one, the list is only late.
+    const seen = guessFromTimeline(approval, commit, onOldBase);
+    return seen.kind === 'known' ? seen : LAGGING;
+  }
   if (isLagging && (commit.oid === evidence.head || !updates.some(({ after }) => after === commit.oid))) {
     return LAGGING;
   }
-  const onOldBase = (reviewed: string): SeenCommit => ({ reviewed, baseAtReview });
+  // The updates are newest first, so `earlier` is the last one before the review.
   const later = updates.filter((update) => update.time >= time);
   const earlier = updates.find((update) => update.time < time);
   if (!earlier) return guessFromTimeline(approval, commit, onOldBase);
@@ -61,7 +69,8 @@ export function whatWasSeen(approval: Approval, evidence: Evidence): Seen {
   ];
   const earlierHeads = [...new Set(headsAtReview)].filter((id): id is string => !!id && !isZeroId(id));
   const wasPushedOnOldBase = stackEvents.some(({ createdAt }) => Date.parse(createdAt) >= push.time);
-  const repointed = wasPushedOnOldBase ? onOldBase(commit.oid) : { reviewed: commit.oid };
+  const baseAtPush = wasPushedOnOldBase ? (tipAround(evidence.baseActivity, push.time) ?? baseAtReview) : undefined;
+  const repointed = { reviewed: commit.oid, baseAtReview: baseAtPush };
   return { kind: 'known', commits: [repointed, ...earlierHeads.map(onOldBase)] };
 }
 
@@ -88,6 +97,11 @@ function tipAt({ updates, isLagging }: Activity, time: number): string | undefin
   const [last, next] = [updates[index], updates[index - 1]];
   const isSettled = next ? next.time > time && next.before === last?.after : !isLagging;
   return last && isSettled && !isZeroId(last.after) ? last.after : undefined;
+}
+
+/** Returns a base's tip just after a push to the branch on it. A restacking pushes the two together, in either order. */
+function tipAround(activity: Activity | undefined, time: number): string | undefined {
+  return activity?.updates.find((update) => update.time <= time + RESTACK_MS && !isZeroId(update.after))?.after;
 }
 
 function unknown(cause: string): Seen {

@@ -29,6 +29,7 @@ export function statusOf(check: CheckResult, review: Review, kind: 'pull' | 'mer
 
   const pending = (description: string): CommitStatus => ({ state: 'pending', description });
   const outdated = outOfDate(review);
+  if (review.chosen?.awaitsRestack) return pending(adviceOnReview(review, true).sentence);
   if (outdated.length > 0) return pending(`Out of date: ${names(reviewersOf(outdated))} must look again.`);
 
   // A `reviewed-ref` takes the place of all approvals, as one review.

@@ -37,7 +37,7 @@ export async function readActivity(api: Api, branch: Branch, since: number): Pro
     !!newest && (branch.tip ? newest.after === branch.tip : isZeroId(newest.after));
   try {
     const updates = await untilFresh(() => readUpdates(api, branch, since), endsAtTip);
-    return { updates, isLagging: updates.length > 0 && !endsAtTip(updates) };
+    return { updates, isLagging: !endsAtTip(updates) };
   } catch (error) {
     // The token often cannot read a private fork.
     if (error instanceof RefusedError) return NO_ACTIVITY;

@@ -21,8 +21,8 @@ export function httpError(error: unknown): GuardError {
     headers['retry-after'] !== undefined || headers['x-ratelimit-remaining'] === '0' || /rate limit/i.test(said);
   if (status === 429 || (status === 403 && isLimit)) return rateLimitError(headers);
   const message = `GitHub's API answered ${status}: ${said}`;
-  if (status >= 500) return new TransientError(message, 1000 * (Number(headers['retry-after']) || 0));
-  return status === 422 ? new GuardError(message) : new RefusedError(message);
+  if (status >= 500 || status === 408) return new TransientError(message, 1000 * (Number(headers['retry-after']) || 0));
+  return status === 403 || status === 404 ? new RefusedError(message) : new GuardError(message);
 }
 
 interface GraphqlBody {

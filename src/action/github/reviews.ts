@@ -52,22 +52,30 @@ const CLOCK_SLACK_MS = 60_000;
 
 /** Reads the timeline. It throws if that does not yet show the event that started this run, since no other run is due. */
 export async function readTimeline(api: Api, pullRequest: number): Promise<Timeline> {
-  const isUpToDate = (timeline: Timeline): boolean =>
-    context.payload.pull_request?.number !== pullRequest || showsEvent(timeline);
-  const timeline = await untilFresh(() => readOnce(api, pullRequest), isUpToDate);
-  if (isUpToDate(timeline)) return timeline;
+  if (context.payload.pull_request?.number !== pullRequest) return readOnce(api, pullRequest);
+  const timeline = await untilFresh(() => readOnce(api, pullRequest), showsEvent);
+  if (showsEvent(timeline)) return { ...timeline, events: [...timeline.events, ...pushInEvent()] };
   throw new GuardError("GitHub's API does not show this event yet. Run the job again in a few minutes.");
 }
 
 function showsEvent({ reviews, events }: Timeline): boolean {
   const { action, review, changes, pull_request: pull } = context.payload;
-  if (review?.id) {
+  // A comment changes nothing, and may have been deleted since.
+  if (review?.id && review.state !== 'commented') {
     const listed = reviews.find(({ fullDatabaseId }) => fullDatabaseId === String(review.id));
     return action === 'dismissed' ? listed?.state === 'DISMISSED' : !!listed && listed.state !== 'PENDING';
   }
   if (!changes?.base) return true;
   const earliest = (Date.parse(pull?.updated_at) || 0) - CLOCK_SLACK_MS;
   return events.some(({ __typename, createdAt }) => __typename.includes('Base') && Date.parse(createdAt) >= earliest);
+}
+
+/** The push that started this run may be a force-push that the timeline does not list yet. */
+function pushInEvent(): TimelineEvent[] {
+  const { before, after, pull_request: pull } = context.payload;
+  if (!before || !after || !pull?.updated_at) return [];
+  const commits = { beforeCommit: { oid: before }, afterCommit: { oid: after } };
+  return [{ __typename: 'HeadRefForcePushedEvent', createdAt: pull.updated_at, ...commits }];
 }
 
 async function readOnce(api: Api, pullRequest: number): Promise<Timeline> {

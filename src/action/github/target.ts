@@ -36,7 +36,9 @@ export async function readTarget(api: Api, asked: number | undefined): Promise<R
 /** Returns the head of the pull request or merge group that the event names, without asking GitHub. */
 export function eventHead(): string | undefined {
   const { merge_group: group, pull_request: pull, workflow_run: run } = context.payload;
-  const head = group?.head_sha ?? pull?.head?.sha ?? (PULL_EVENTS.includes(run?.event) ? run.head_sha : undefined);
+  // After `pull_request_target`, a run's own commit is the base's.
+  const ofRun = run?.event === 'pull_request_target' ? run.pull_requests?.[0]?.head?.sha : run?.head_sha;
+  const head = group?.head_sha ?? pull?.head?.sha ?? (PULL_EVENTS.includes(run?.event) ? ofRun : undefined);
   return typeof head === 'string' && isCommitId(head) ? head : undefined;
 }
 
@@ -54,6 +56,12 @@ export function commitsInEvent(): string[] {
 export async function readOtherPulls(api: Api, pull: Pull): Promise<Pull[]> {
   const heads = [pull.head, eventHead(), context.payload.before];
   return (await readOpenPulls(api)).filter(({ number, head }) => number !== pull.number && heads.includes(head));
+}
+
+/** Whether a pull request is surely still at the head that was read. GitHub's idea of a private fork's head can lag. */
+export async function isStillAtHead(api: Api, { number, head }: Pull): Promise<boolean> {
+  const now = await readPull(api, number);
+  return now.head === head && (now.isBranchTip || (eventHead() ?? head) === head);
 }
 
 function pullTarget(pull: Pull): RunTarget {
@@ -81,7 +89,13 @@ async function presentPull(api: Api, asked: number | undefined): Promise<Pull> {
 /** The event names no pull request for a fork. The branch comes first, since the run's commit may be an older head. */
 async function pullOfRun(api: Api): Promise<Pull | undefined> {
   const run = context.payload.workflow_run;
-  const open = await readOpenPulls(api);
+  const open = await readOpenPulls(api).catch(async (error: unknown) => {
+    // Even now the head must be found, to take back an earlier success.
+    const head = `${run?.head_repository?.full_name?.split('/')[0]}:${run?.head_branch}`;
+    const found = await api.rest<RestPull[]>('GET /pulls', { head, state: 'open' }).catch(() => []);
+    if (found.length === 0) throw error;
+    return found.map((pull) => fromRest(pull, messageOf(error)));
+  });
   const isOnBranch = ({ headBranch, headRepository }: Pull): boolean =>
     headBranch === run?.head_branch && headRepository === run?.head_repository?.full_name;
   return open.find(isOnBranch) ?? open.find(({ head }) => head === run?.head_sha);

@@ -14,7 +14,7 @@ import { approvalsTable, filesToReview } from './approvals.js';
 import { findingsList, oldErrors } from './findings.js';
 import { folded, prose, type Room, SIGNS } from './html.js';
 import { commitLink } from './links.js';
-import { tasksTable } from './tasks.js';
+import { deletedSidecars, tasksTable } from './tasks.js';
 
 /** This much is kept free for the headings and the footer. */
 const RESERVED_BYTES = 10_000;
@@ -38,6 +38,7 @@ export function summary(outcome: Outcome, bytes: number): string {
     approvalsTable(outcome, room(50, 0.1)),
     filesToReview(outcome, room(300, 0.2)),
     tasksTable(outcome, room(200, 0.1)),
+    deletedSidecars(outcome),
     !hasErrors && findings,
     oldErrors(outcome, old, room(200, 0.1)),
     footer(outcome, tallyLine({ ...check, findings: shown })),

@@ -1,8 +1,9 @@
-import { grouped, plural, tally } from '../../base/phrases.js';
+import { grouped, nameSome, plural, tally } from '../../base/phrases.js';
 import type { SidecarState } from '../../check/result.js';
 import type { Validation } from '../../digests/validation.js';
 import { isReviewed, setbacksOf } from '../../review/assessment.js';
 import type { RecordUpdate } from '../../review/updates.js';
+import { tasksAround } from '../../tasks/paths.js';
 import type { Outcome } from '../outcome.js';
 import { code, fitted, folded, link, prose, type Room, row, SIGNS, table } from './html.js';
 import { fileUrl } from './links.js';
@@ -27,6 +28,8 @@ export function tasksTable(outcome: Outcome, room: Room): string | undefined {
   const updates = review.chosen?.updates;
   const tasks = check.sidecars.filter(({ changed, taskId, path }) => taskId && (changed || updates?.has(path)));
   if (tasks.length === 0) return undefined;
+  const ids = tasks.map(({ taskId }) => taskId);
+  const sharesIds = new Set(ids).size < ids.length;
 
   const withBadNews = new Set(setbacksOf(review).map(({ path }) => path));
   const urgency = (task: SidecarState): number =>
@@ -41,7 +44,8 @@ export function tasksTable(outcome: Outcome, room: Room): string | undefined {
   const sorted = tasks.map((task) => ({ task, rank: urgency(task) })).sort((a, b) => a.rank - b.rank);
 
   const headings = table('Task', isReviewed(review.source) ? 'Since the review' : 'State', 'Tests', 'Needs');
-  const render = (some: typeof sorted): string => fitted(some, room, headings, ({ task }) => taskRow(outcome, task));
+  const render = (some: typeof sorted): string =>
+    fitted(some, room, headings, ({ task }) => taskRow(outcome, task, sharesIds));
   const [inSight, rest] = [sorted.slice(0, TASKS_IN_SIGHT), sorted.slice(TASKS_IN_SIGHT)];
   return [
     `<h4>Tasks (${grouped(tasks.length)}${rest.length > 0 ? `: ${countsByState(tasks)}` : ''})</h4>`,
@@ -54,9 +58,22 @@ function countsByState(tasks: readonly SidecarState[]): string {
   return tally(tasks.map(({ status, executionState }) => (status === 'valid' ? executionState : 'broken')));
 }
 
-function taskRow(outcome: Outcome, task: SidecarState): string {
+/** Names the reviewed tasks whose sidecars are gone. They have no row, and may have held bad news. */
+export function deletedSidecars({ check, review }: Outcome): string | undefined {
+  if (!isReviewed(review.source)) return undefined;
+  const present = new Set(check.sidecars.map(({ path }) => path));
+  const deleted = (review.chosen?.boundary?.tasks ?? []).filter(
+    ({ path, executionMetadata }) => executionMetadata === 'REMOVED' && !present.has(path),
+  );
+  if (deleted.length === 0) return undefined;
+  const names = nameSome(deleted.map(({ taskId }) => code(taskId)));
+  return `<p>${SIGNS.warn} The sidecar of ${names} was deleted or moved after the review.</p>`;
+}
+
+function taskRow(outcome: Outcome, task: SidecarState, showsRoot: boolean): string {
   const { path, taskId, status } = task;
-  const name = link(fileUrl(outcome, path), code(taskId ?? ''));
+  const root = showsRoot && tasksAround(path).at(-1)?.root;
+  const name = link(fileUrl(outcome, path), code(taskId ?? '')) + (root ? ` in ${code(root)}` : '');
   if (status !== 'valid') return row(name, `${SIGNS.stop} The sidecar is broken`, NOTHING, NOTHING);
   const { chosen, source } = outcome.review;
   const progress = progressOf(task, chosen?.updates?.get(path), isReviewed(source) && !!chosen?.updates);

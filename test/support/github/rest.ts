@@ -44,7 +44,14 @@ function dismiss(hub, [id], _query, { message }) {
   return [200, {}];
 }
 
+function pullsOfBranch(hub, _, query) {
+  const isNamed = ({ headRepository, headBranch }) =>
+    `${headRepository.split('/')[0]}:${headBranch}` === query.get('head');
+  return [200, hub.pulls.filter(isNamed).map((pull) => pull.pullPayload().pull_request)];
+}
+
 const ROUTES = [
+  [/^GET \/pulls$/, pullsOfBranch],
   [
     /^GET \/pulls\/(\d+)$/,
     (hub, [id]) => [200, hub.pulls.find(({ number }) => number === Number(id)).pullPayload().pull_request],
