@@ -330,7 +330,8 @@ interface ConfigFile {
 /** The build generates the configuration's type from `RULES`, so a new code is known after `npm run bundle`. */
 export type RuleCode = keyof NonNullable<ConfigFile["rules"]>;
 export type Finding = FindingWith<StructuralCode | RuleCode>;
-type Status = "valid" | "invalid" | "unsupported" | "error";
+/** wep's reader gives the first three. `error` stands for a file that it refuses to read. */
+export type Status = "valid" | "invalid" | "unsupported" | "error";
 export interface SidecarState {
 	/** Relative to the repository root. */
 	path: string;
@@ -726,7 +727,7 @@ export interface MergeResult {
 export declare function mergeTasks(options?: MergeOptions): Promise<MergeResult>;
 /** Gives a task the next free number, in its folder's name and its sidecar. `folder` is its name or its path. */
 export declare function renumberTask(folder: string, { cwd, onNotice }?: WriteOptions): Promise<WriteResult>;
-interface CommandResult {
+export interface CommandResult {
 	command: string;
 	status: "passed" | "failed";
 }
