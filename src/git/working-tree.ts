@@ -4,8 +4,10 @@ import { Folders } from '../files/folders.js';
 import { type Change, type Entry, kindOf, type ReadRequest } from '../files/tree.js';
 import { readBlobs } from './blobs.js';
 import { unreadableOutput } from './errors.js';
+import { clearMarks, withIndexCopy } from './index-copy.js';
 import { type IndexEntry, indexEntries } from './index-entries.js';
 import type { Repository } from './repository.js';
+import type { Git } from './runner.js';
 import { type GitTree, IndexTree } from './trees.js';
 import { untrackedPaths } from './visible.js';
 
@@ -93,11 +95,12 @@ export class WorkingTree implements GitTree {
 }
 
 async function scan(repo: Repository, pathspecs: readonly string[], tracked: Promise<IndexEntry[]>): Promise<Scan> {
-  const [entries, status, untracked] = await Promise.all([
+  const [entries, plainStatus, untracked] = await Promise.all([
     tracked,
-    statusLines(repo, pathspecs),
+    statusLines(repo.git, pathspecs),
     untrackedPaths(repo.git, pathspecs),
   ]);
+  const status = (await statusBehindMarks(repo, entries, pathspecs)) ?? plainStatus;
   const folders = new Folders(repo.location.top);
   const modified = status.filter((line) => line[1] !== ' ').map((line) => line.slice(3));
   const edits: Scan['edits'] = new Map(
@@ -121,11 +124,23 @@ async function scan(repo: Repository, pathspecs: readonly string[], tracked: Pro
  * Returns a line for each tracked path that differs: a letter for the index, one for the disk, a space and the path.
  * `ls-files --modified` is quicker, but it looks through a symlink that has taken a folder's place.
  */
-async function statusLines(repo: Repository, pathspecs: readonly string[]): Promise<string[]> {
+async function statusLines(git: Git, pathspecs: readonly string[]): Promise<string[]> {
   const options = ['--porcelain', '-z', '--untracked-files=no', '--no-renames', '--ignore-submodules=dirty'];
-  const lines = await repo.git.fields(['status', ...options, '--', ...pathspecs]);
+  const lines = await git.fields(['status', ...options, '--', ...pathspecs]);
   if (lines.some((line) => line[2] !== ' ')) throw unreadableOutput();
   return lines;
+}
+
+/** Asks again without the marks that hide edits from Git, if any entry has one. */
+async function statusBehindMarks(
+  repo: Repository,
+  entries: readonly IndexEntry[],
+  pathspecs: readonly string[],
+): Promise<string[] | undefined> {
+  if (!entries.some(({ mark }) => mark)) return undefined;
+  return withIndexCopy(repo, async (git) =>
+    (await clearMarks(git, entries)).length > 0 ? statusLines(git, pathspecs) : undefined,
+  );
 }
 
 async function* oneByOne(batches: AsyncIterable<Content[]>): AsyncGenerator<Content> {

@@ -197,3 +197,14 @@ test.runIf(POSIX)("Git's output is streamed, and a command that prints nothing i
   await git.run(['cat-file', '-e', id]);
   expect(timers.mock.calls.filter(([, delay]) => delay === 50)).toEqual([]);
 });
+
+test.each(['--assume-unchanged', '--skip-worktree'])('check sees what happens to a sidecar behind %s', (flag) => {
+  const path = sidecarPath('TASK-001');
+  const repo = Repo.create(task('TASK-001'));
+  repo.git('update-index', flag, path);
+  const before = repo.state('.git');
+  expect(repo.check().sidecars).toMatchObject([{ status: 'valid', changed: false }]);
+  expect(codes(repo.write(sidecar('TASK-001', { progress: [FAKE_TOKEN] })).check())).toEqual(['secret']);
+  expect(repo.write({ [path]: null }).check().sidecars).toEqual([]);
+  expect(repo.state('.git')).toEqual(before);
+});
