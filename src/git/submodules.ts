@@ -1,10 +1,10 @@
-import { statOf } from '../files/disk.js';
+import { namesIn, statOf } from '../files/disk.js';
 import type { Entry } from '../files/tree.js';
 import { clearMarks, withIndexCopy } from './index-copy.js';
 import { indexEntries } from './index-entries.js';
 import { withRepository } from './repository.js';
 import type { Git } from './runner.js';
-import { untrackedPaths } from './visible.js';
+import { isIgnored, untrackedPaths } from './visible.js';
 
 /**
  * Returns those of a working tree's entries that are submodules, and hold something other than their own commit.
@@ -21,6 +21,7 @@ async function isDirty(outer: Git, path: string): Promise<boolean> {
   const folder = `${outer.folder}/${path}`;
   if (!statOf(folder)?.isDirectory()) return false;
   if (!statOf(`${folder}/.git`)) {
+    if (await isIgnored(outer, path)) return namesIn(folder).length > 0;
     // The submodule is not checked out. Git looks for stray files there only if its index does not name the folder.
     const withoutIndex = outer.with({ GIT_INDEX_FILE: `${folder}/.git/index` });
     return (await untrackedPaths(withoutIndex, [`:(literal)${path}`])).length > 0;

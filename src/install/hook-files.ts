@@ -21,7 +21,7 @@ export type ManagedHook = Hook | 'post-checkout';
 const SHEBANG = '#!/bin/sh\n';
 const POSIX_SHELL = /^#![ \t]*(?:\S*\/env[ \t]+)?(?:\S*\/)?(?:ba|da|k|z)?sh(?:[ \t].*)?\n/;
 /** The script's own path as a whole word of a command. */
-const ITSELF = String.raw`"?\$\{?(?:0|BASH_SOURCE(?:\[0\])?)\}?"?(?: |$)`;
+const ITSELF = String.raw`"?\$\{?(?:0|BASH_SOURCE(?:\[0\])?)\}?"?(?=[\s;&|]|$)`;
 /** A file that starts as a shell script and then hands itself to another interpreter, as pip's scripts can. */
 const TRAMPOLINE = new RegExp(String.raw`\bexec['"]? +(?!${ITSELF}|(?:\S*/)?(?:ba|da|k|z)?sh\b).* ${ITSELF}`, 'm');
 const MAX_SCRIPT_BYTES = 1 << 20;

@@ -6,7 +6,7 @@ import { type StagedCopy, withStagedCopy } from '../git/staged-copy.js';
 import { CommitTree } from '../git/trees.js';
 import { type Catalog, loadCatalog } from '../tasks/catalog.js';
 import { withClashes } from '../tasks/clashes.js';
-import { RECORD_PATHSPECS, requireTaskId } from '../tasks/paths.js';
+import { RECORD_PATHSPECS, requireTaskId, taskOfSidecar } from '../tasks/paths.js';
 import { blockedByPolicy, policiesOnDisk } from '../tasks/policy.js';
 import { compareCommits } from './commits.js';
 import { type Comparison, unmatchedTasks, WORKING_TREE } from './labels.js';
@@ -39,8 +39,13 @@ export async function compareWithCommit(repo: Repository, options: CompareOption
   }
 
   const compare = async ({ tree, unstaged }: Pick<StagedCopy, 'tree' | 'unstaged'>): Promise<Comparison> => {
-    const hasUncommittedWork = isWorkingTree && !!base && (await tree.changesFrom(head)).length > 0;
-    const lineage = await traceLineage(new LocalHistory(repo), { reviewed, head, base, hasUncommittedWork });
+    const history = new LocalHistory(repo);
+    const edits = isWorkingTree && base ? await tree.changesFrom(head) : [];
+    // After a review of the base itself, an edited sidecar does not make the working tree a branch of its own.
+    const areOnlySidecars = edits.every(({ path }) => taskOfSidecar(path));
+    const hasUncommittedWork =
+      !!base && edits.length > 0 && !(areOnlySidecars && (await history.isAncestor(reviewed, base)));
+    const lineage = await traceLineage(history, { reviewed, head, base, hasUncommittedWork });
     const { boundary } = await compareCommits(
       { tree, unstaged, catalog: await catalogOf(tree, lineage) },
       lineage,

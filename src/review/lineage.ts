@@ -9,7 +9,7 @@ export interface CommitsToCompare {
   base: string | undefined;
   /** The base's tip at the time of the review, if the pull request has since been restacked or retargeted. */
   baseAtReview?: string | undefined;
-  /** Whether what is compared is work on top of `head`. */
+  /** Whether what is compared is work on top of `head`. That is never in the base, even if `head` is. */
   hasUncommittedWork?: boolean;
 }
 
@@ -37,11 +37,10 @@ export async function traceLineage(history: History, commits: CommitsToCompare):
   const { reviewed, head, base, baseAtReview } = commits;
   const [isAncestor, forkPoints, headPoints] = await Promise.all([
     reviewed === head || history.isAncestor(reviewed, head),
-    base ? history.mergeBases(baseAtReview ?? base, reviewed) : ([] as string[]),
+    base ? history.mergeBases(baseAtReview ?? base, reviewed) : [],
     base ? history.mergeBases(base, head) : ([] as string[]),
   ]);
-  // Uncommitted work stands for a branch of its own, unless the review was of the base itself.
-  const isInBase = headPoints.includes(head) && (!commits.hasUncommittedWork || forkPoints.includes(reviewed));
+  const isInBase = headPoints.includes(head) && !commits.hasUncommittedWork;
   if (!base || isInBase) return { ...commits, isAncestor, forkPoints: [] };
 
   const [from, to] = [forkPoints[0], headPoints[0]];

@@ -301,3 +301,12 @@ test('the status names the reviewer whose approval cannot be checked', async () 
   await hub.run(STATUS);
   expect(hub.status).toMatchObject({ state: 'error', description: expect.stringContaining('approval by bob') });
 });
+
+test("a late run for a private fork's earlier head still dismisses an outdated approval", async () => {
+  const { repo, hub, approval, reviewed } = await approved();
+  hub.headRepository = 'private/project';
+  const payload = hub.pullPayload();
+  repo.commit({ 'unread.txt': '' });
+  await hub.run({ 'dismiss-stale': true }, { payload });
+  expect([payload.pull_request.head.sha, approval.state]).toEqual([reviewed, 'DISMISSED']);
+});

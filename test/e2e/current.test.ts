@@ -210,4 +210,6 @@ test('on the base itself, an edit to a sidecar does not hide code that was commi
   repo.commit({ 'unread.txt': '' });
   const { json } = repo.write(sidecar(OTHER, { consumed: 2 })).guard('current', reviewed, '--base', 'main', '--json');
   expect(json.filesToReview).toEqual(['unread.txt']);
+  // Undoing the base's work is a change too, although the tree is the reviewed one again.
+  expect(repo.write({ 'unread.txt': null }).guard('current', reviewed, '--base', 'main').code).toBe(1);
 });

@@ -320,3 +320,9 @@ describe('Git LFS', () => {
     expect(repo.tryGit('lfs', 'update').code).toBe(0);
   });
 });
+
+test.runIf(POSIX)('a shell hook that hands itself to Node in the middle of a line still runs', () => {
+  const repo = withOwnHook(executable(`#!/bin/sh\n':' //; exec node "$0"; exit\nconsole.error('own hook');\n`));
+  repo.guard('install');
+  expect(commit(repo, '--allow-empty')).toMatchObject({ code: 0, stderr: 'own hook\n' });
+});

@@ -74,6 +74,15 @@ describe('a command that is also a line of task.md', () => {
   });
 
   test.each([
+    ['run --db postgres://app:s3cretPw9@localhost/app', 'run --db postgres://app:s3cretPw9@localhost/b?ssl=off', 0],
+    ['run --password=s3cretPw9', '(run --password=s3cretPw9; npm run lint)', 0],
+    ['PGPASSWORD="local Xk39dLq2mZ!" npm test', 'PGPASSWORD="local only" npm test', 1],
+  ])('%s, held against the line %s, gives %i findings', (recorded, line, count) => {
+    const files = { [`${folderPath(A)}/task.md`]: line, ...sidecar(A, recording(recorded)) };
+    expect(secretsIn(withFiles(files).check())).toHaveLength(count);
+  });
+
+  test.each([
     ['its password is another', { ...taskDocument, ...sidecar(A, recording(command.replace('=', '=x'))) }],
     ['task.md lacks it', sidecar(A, recording(command))],
     ['the record adds to it', { ...taskDocument, ...sidecar(A, recording(`${command} ${TOKEN}`)) }],

@@ -136,6 +136,7 @@ describe.runIf(POSIX)('verify', () => {
         lib.write({ 'inner/a': 'edit' }).git('config', 'submodule.inner.ignore', 'all');
       },
       'files where the submodule is not checked out': (lib) => lib.write({ '.git': null }),
+      'such files in a folder that is ignored': (lib) => lib.write({ '.git': null, '../.git/info/exclude': 'lib/' }),
     }),
   )('refuses %s', (_name, spoil) => {
     const repo = Repo.create({ code: '' });

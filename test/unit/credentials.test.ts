@@ -14,6 +14,9 @@ describe('a credential is found', () => {
   test.each([
     url('app:p@ss/w0rd'),
     url('app:2024#Winter'),
+    url('app:Xk39dLq2mZ/'),
+    url('app:123000'),
+    'PGPASSWORD=482000',
     '--password Winter_2024',
     '--password 83749201',
     'password: Winter-2024!',
@@ -64,6 +67,7 @@ test.each([
   'POSTGRES_USER=app_user POSTGRES_PASSWORD=app_user max_token=100000 first_pass=12/15 PASS=120 bypass=v2beta1',
   'http://localhost:PORT/users/@me and https://user:dummy@registry/@scope/pkg@1.2',
   `https://github.com/octo/project/pull/1/files#diff-${hex(64)}R12`,
+  'pg_dump --no-password orders_2024 --no-auth localhost:3000 --secret db-url-2024 --token 2>/dev/null',
   'The --token validation and --password base64-encoded input work.',
   'ssh://git@github.com:22/a/b.git and git+ssh://git@github.com:org/repo.git@v1.2',
   'http://localhost:4873/@scope/pkg and https://host:8443?to=a@example.com',

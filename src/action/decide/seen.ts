@@ -1,5 +1,5 @@
 import { isZeroId } from '../../git/ids.js';
-import type { Activity } from '../github/activity.js';
+import { type Activity, NO_ACTIVITY } from '../github/activity.js';
 import { type Approval, stackEventsAfter, wasBaseChanged } from './approvals.js';
 
 // After a force-push or "Update branch", GitHub can re-point an approval at a head that the reviewer never saw.
@@ -37,7 +37,10 @@ export function whatWasSeen(approval: Approval, evidence: Evidence): Seen {
   const stackEvents = stackEventsAfter(approval);
   const baseAtReview = evidence.baseActivity && tipAt(evidence.baseActivity, time);
   if (wasBaseChanged(approval)) return { kind: 'void' };
-  if (stackEvents.length > 0 && !baseAtReview) return evidence.baseActivity?.isLagging ? LAGGING : { kind: 'void' };
+  if (stackEvents.length > 0 && !baseAtReview) {
+    const { isLagging, updates } = evidence.baseActivity ?? NO_ACTIVITY;
+    return isLagging && updates.length > 0 ? LAGGING : { kind: 'void' };
+  }
   if (!reviewer)
     return unknown(
       "An approval's author no longer has an account. Dismiss that approval, and ask someone else to approve.",

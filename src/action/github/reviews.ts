@@ -73,9 +73,11 @@ function showsEvent({ reviews, events }: Timeline): boolean {
 /** The push that started this run may be a force-push that the timeline does not list yet. */
 function pushInEvent(): TimelineEvent[] {
   const { before, after, pull_request: pull } = context.payload;
-  if (!before || !after || !pull?.updated_at) return [];
+  if (!before || !after || !pull || !Date.parse(pull.updated_at)) return [];
   const commits = { beforeCommit: { oid: before }, afterCommit: { oid: after } };
-  return [{ __typename: 'HeadRefForcePushedEvent', createdAt: pull.updated_at, ...commits }];
+  // The push came before the update, so a review in the update's own second is of the new head.
+  const createdAt = new Date(Date.parse(pull.updated_at) - 1).toISOString();
+  return [{ __typename: 'HeadRefForcePushedEvent', createdAt, ...commits }];
 }
 
 async function readOnce(api: Api, pullRequest: number): Promise<Timeline> {

@@ -2,6 +2,7 @@ import { context } from '@actions/github';
 import { GuardError, messageOf } from '../../base/guard-error.js';
 import { isCommitId, isZeroId } from '../../git/ids.js';
 import type { Api } from './api.js';
+import { RemoteHistory } from './history.js';
 import { untilFresh } from './network.js';
 import { fromRest, type Pull, type RestPull, readOpenPulls, readPull } from './pulls.js';
 
@@ -61,7 +62,8 @@ export async function readOtherPulls(api: Api, pull: Pull): Promise<Pull[]> {
 /** Whether a pull request is surely still at the head that was read. GitHub's idea of a private fork's head can lag. */
 export async function isStillAtHead(api: Api, { number, head }: Pull): Promise<boolean> {
   const now = await readPull(api, number);
-  return now.head === head && (now.isBranchTip || (eventHead() ?? head) === head);
+  const named = eventHead() ?? head;
+  return now.head === head && (now.isBranchTip || named === head || new RemoteHistory(api).isAncestor(named, head));
 }
 
 function pullTarget(pull: Pull): RunTarget {

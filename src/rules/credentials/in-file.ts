@@ -26,10 +26,9 @@ export function credentialsInFile(source: Source, taskDocument: Buffer | string 
 
 /** Gives at most one problem for each string. */
 function searchJson(source: Source, reviewedLines: ReadonlySet<string>): Problem[] {
-  const reviewedWords = new Set([...reviewedLines].flatMap((line) => line.split(/\s+/)));
   const strings = source.outline.strings
     .filter((string) => isFreeText(string) && (string.isKey || !reviewedLines.has(string.value)))
-    .map((string) => maskedIfCommand(string, reviewedWords));
+    .map((string) => maskedIfCommand(string, reviewedLines));
   const credentials = findCredentials(strings.map(asProse).join('')).reverse();
   if (credentials.length === 0) return [];
   let end = 0;
@@ -44,13 +43,13 @@ function searchJson(source: Source, reviewedLines: ReadonlySet<string>): Problem
 }
 
 /** Past runs and commits keep a command that `task.md` has since changed. Its credentials pass while that file has them. */
-function maskedIfCommand(string: JsonString, reviewedWords: ReadonlySet<string>): JsonString {
-  if (reviewedWords.size === 0 || string.isKey || string.node?.name !== 'command') return string;
-  const ends = findCredentials(string.value).map(({ end }) => end);
-  const value = string.value.replace(/\S+/g, (word, start: number) =>
-    reviewedWords.has(word) && ends.some((end) => end >= start && end <= start + word.length) ? '****' : word,
-  );
-  return { ...string, value };
+function maskedIfCommand(string: JsonString, reviewedLines: ReadonlySet<string>): JsonString {
+  if (reviewedLines.size === 0 || string.isKey || string.node?.name !== 'command') return string;
+  const reviewed = findCredentials(string.value)
+    .map(({ offset, end, value }) => value ?? string.value.slice(offset, end))
+    .filter((credential) => [...reviewedLines].some((line) => line.includes(credential)));
+  const mask = (text: string, credential: string): string => text.replace(credential, '****');
+  return { ...string, value: reviewed.reduce(mask, string.value) };
 }
 
 /** Most of a record is the schema's own keys and their routine values, and skipping them halves the time. */

@@ -1,5 +1,5 @@
-import { search } from './match.js';
-import { couldBePassword, couldBeSecret, looksLikeToken, looksSecret, looksSecretAsArgument } from './values.js';
+import { type Groups, search, valueIn } from './match.js';
+import { couldBePassword, couldBeSecret, isUnlikeProse, looksLikeToken, looksSecret } from './values.js';
 
 // These searches find a value by what stands before it. Each repeat in a pattern is bounded, or stops before the
 // place where the next match could start, so that the time is linear in the length of the text.
@@ -11,17 +11,15 @@ const KEY_PURPOSE = 'api|app|access|account|secret|private|signing|encryption|ma
 const CERTAIN_NAME = String.raw`(?:${PASSWORD}|[_-](?:pass|pwd?|pat)|\bpwd?|secret(?!=id=)|(?<!unexpected )token|(?:${KEY_PURPOSE})[ _-]?key)(?:_(?:base|value|prod|production|live|staging|stage|dev|test|ci|qa|local|admin|old|new|\d))?`;
 /** These two names are given a mode, such as `same-origin`, as often as a credential. */
 const SECRET_NAME = `(?:${CERTAIN_NAME}|[_-]auth|credentials?)`;
+/** These names can also be given a round number or a score, as in `max_token=100000` and `first_pass=12/15`. */
+const COUNTED_NAME = /(?:token|pass)$/i;
+const QUANTITY = /^(?:\d{1,3}0{3,}|\d+\/\d+)$/;
+/** A flag that always takes the credential itself, unlike `--no-password` or `--secret`. */
+const VALUE_FLAG = /^--(?:token|(?!no-|skip-|ask-|show-|disable-)[a-z-]*passw(?:or)?d) /i;
 /** A quoted string, or else one word. The value is only looked at, so that a name inside it is found as well. */
 const VALUE = String.raw`(?=(?:\\?["'\x60](?<quoted>(?![\s,.;:)])[^"'\x60\n]{1,256}?)\\?["'\x60]|["'\x60]?(?<word>[^\s"'\x60]{1,256})))`;
 /** This skips the arguments between a program's name and the option that is looked for. */
 const OTHER_ARGUMENTS = String.raw`(?:(?:.|(?<=\\)\n){0,400}?(?: |(?<=\\)\n))??`;
-
-/** Returns the value without the punctuation, or the next parameter, that follows it. */
-function valueIn({ quoted, word = '' }: Partial<Record<string, string>>): string {
-  return (
-    quoted ?? word.replace(/[&;,][\w-]{1,40}=.*|<\/.*|(?:[,;:?)\]}>\\]|(?<!\.)\.(?!\.)|(?<!\*)\*\*(?!\*)){1,8}$/, '')
-  );
-}
 
 function anyOf(patterns: string[]): string {
   return `(?:${patterns.join('|')})`;
@@ -39,7 +37,7 @@ function userNamesIn(text: string): string[] {
   return Array.from(text.matchAll(/user(?:name)?=["']?([\w.-]+)/gi), ([, name = '']) => name);
 }
 
-function isLoginInUrl({ login = '' }: Partial<Record<string, string>>): boolean {
+function isLoginInUrl({ login = '' }: Groups): boolean {
   const [user = '', ...rest] = login.split(':');
   // `host:80?to=a@b` has no login at all.
   return !/^\d{1,5}[?,]/.test(rest[0] ?? '') && isSecretLogin(user, rest.join(':'));
@@ -50,8 +48,9 @@ const urlLogin = search('password in a URL', /:\/\/(?<login>[^\s/"]+)@(?=[\w[$<{
 /** A password with a slash in it, which a port, a path or an npm scope must not be taken for. */
 const urlLoginWithSlash = search(
   'password in a URL',
-  /:\/\/(?<login>[\w.%-]*:(?!\d{1,5}\b|[a-z]+\/|[${<]|\w{4,256}@)[^\s"]{1,256})(?<!\/)@(?=[\w[$<{%/])/g,
-  isLoginInUrl,
+  /:\/\/(?<login>[\w.%-]*:(?!\d{1,5}\b|[a-z]+\/|[${<]|\w{4,256}@)[^\s"]{1,256})@(?=[\w[$<{%/])/g,
+  ({ login = '' }) =>
+    isLoginInUrl({ login }) && (!login.endsWith('/') || looksSecret(login.replace(/^[^:]*:|\/$/g, ''))),
 );
 
 /** A login with no scheme before it: Go's `user:password@tcp(host)`, and `login: user / password`. */
@@ -64,8 +63,12 @@ const bareLogin = search(
 /** `PGPASSWORD=value` and `--token=value`. With no space around the sign, this is a shell's or a URL's syntax. */
 const assignment = search(
   'value of a secret name',
-  followedByValue(`${CERTAIN_NAME}=(?![=>])`),
-  (groups, textAround) => couldBeSecret(valueIn(groups)) && !userNamesIn(textAround).includes(valueIn(groups)),
+  followedByValue(`(?<name>${CERTAIN_NAME})=(?![=>])`),
+  (groups, textAround) => {
+    const value = valueIn(groups);
+    const isCount = COUNTED_NAME.test(groups.name ?? '') && QUANTITY.test(value);
+    return couldBeSecret(value) && !isCount && !userNamesIn(textAround).includes(value);
+  },
 );
 
 /** `SSHPASS=value`. A name that only ends so can also count the tests that pass. */
@@ -90,9 +93,9 @@ const quotedSetting = search(
 const flag = search(
   'value of a secret flag',
   followedByValue(
-    String.raw`(?<![\w-])--?[a-z-]{0,30}(?:(?:${SECRET_NAME}|(?<!by)pass) {1,8}(?!-)|pass(?:in|out)? pass:)`,
+    String.raw`(?<![\w-])(?<name>--?[a-z-]{0,30}(?:(?:${SECRET_NAME}|(?<!by)pass) {1,8}(?!-)|pass(?:in|out)? pass:))`,
   ),
-  (groups) => !valueIn(groups).includes(' ') && looksSecretAsArgument(valueIn(groups)),
+  (groups) => isSecretWord(valueIn(groups)) || (VALUE_FLAG.test(groups.name ?? '') && isUnlikeProse(valueIn(groups))),
 );
 
 /** `The password is value`, and a line of `.netrc`. */

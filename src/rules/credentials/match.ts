@@ -4,10 +4,12 @@ export interface Match {
   end: number;
   /** What it is, in words that are safe to print, such as `password in a URL`. */
   kind: string;
+  /** The credential's own text, if it is not the whole stretch. */
+  value?: string | undefined;
 }
 
 /** The named groups of one match of a pattern. */
-type Groups = Partial<Record<string, string>>;
+export type Groups = Partial<Record<string, string>>;
 
 const CONTEXT_LENGTH = 100;
 
@@ -21,9 +23,17 @@ export function search(
     const matches: Match[] = [];
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const textAround = text.slice(Math.max(0, match.index - CONTEXT_LENGTH), match.index + CONTEXT_LENGTH);
-      if (isCredential(match.groups ?? {}, textAround))
-        matches.push({ offset: match.index, end: pattern.lastIndex, kind });
+      const groups: Groups = match.groups ?? {};
+      if (!isCredential(groups, textAround)) continue;
+      matches.push({ offset: match.index, end: pattern.lastIndex, kind, value: valueIn(groups) || groups.login });
     }
     return matches;
   };
+}
+
+/** Returns the value without the punctuation, or the next parameter, that follows it. */
+export function valueIn({ quoted, word = '' }: Groups): string {
+  return (
+    quoted ?? word.replace(/[&;,][\w-]{1,40}=.*|<\/.*|(?:[,;:?)\]}>\\]|(?<!\.)\.(?!\.)|(?<!\*)\*\*(?!\*)){1,8}$/, '')
+  );
 }

@@ -10,8 +10,6 @@ const MASK = /\*{3}|x{5}|X{5}|0{8}|\.{3}|[…•]|^(?:x+|X+|\*+)$|EXAMPLE/;
 const STAND_IN =
   /redacted|placeholder|example|dummy|change-?_?(?:me|it)|(?:^|[_-])(?:your|fake|mock|sample|test(?:ing)?|not|here)(?:$|[_-])|^(?:my|your|some|the|test|dev|local|fake)?[_-]?(?:secret|api|access|auth|new|user)?[_-]?(?:password|passphrase|secret|token|key)$/i;
 const SHORT_WORD = /^(?:[A-Z]?[a-z]{1,8}|[A-Z]{1,9}|undefined|\d{1,5})$/;
-/** A round number, or a score such as `12/15`. */
-const QUANTITY = /^(?:\d{1,3}0{3,}|\d+\/\d+)$/;
 const UPPER_CASE_NAME = /^[A-Z]+(?:_[A-Z]+\d?)+$/;
 /** An expression such as `process.env.TOKEN` or `readToken()`. */
 const CODE = /^(?:[a-zA-Z_]+(?:\??\.[a-zA-Z_]+)+$|(?:await |[\w.:]{3,}[([](?:$|[)\]a-zA-Z_.]+$)))/;
@@ -37,8 +35,7 @@ export function isMasked(value: string): boolean {
 
 /** Tests the password of a login, where anything counts but a placeholder or a short plain word. */
 export function couldBePassword(value: string): boolean {
-  const isPlain = [SHORT_WORD, QUANTITY, UPPER_CASE_NAME].some((pattern) => pattern.test(value));
-  return value.length >= 4 && !isPlain && !isPlaceholder(value);
+  return value.length >= 4 && !SHORT_WORD.test(value) && !UPPER_CASE_NAME.test(value) && !isPlaceholder(value);
 }
 
 /** Tests an assigned value, which may also be code or a path that leads to the credential. */
@@ -55,10 +52,8 @@ export function looksSecret(value: string): boolean {
 }
 
 /** Tests what follows a flag such as `--password`. Prose about the flag goes on with a word, so any digit counts. */
-export function looksSecretAsArgument(value: string): boolean {
-  return (
-    looksSecret(value) || (value.length >= 8 && couldBeSecret(value) && /\d/.test(value.replace(TECHNICAL_TERM, '')))
-  );
+export function isUnlikeProse(value: string): boolean {
+  return /^[^\s<>]{8,}$/.test(value) && couldBeSecret(value) && /\d/.test(value.replace(TECHNICAL_TERM, ''));
 }
 
 /** Tests a value where only a long token would be a credential, as after `Bearer`. */
