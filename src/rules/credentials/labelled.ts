@@ -45,10 +45,10 @@ function isLoginInUrl({ login = '' }: Groups): boolean {
 
 const urlLogin = search('password in a URL', /:\/\/(?<login>[^\s/"]+)@(?=[\w[$<{%/])/g, isLoginInUrl);
 
-/** A password with a slash in it, which a port, a path or an npm scope must not be taken for. */
+/** A password with a slash in it, which a drive, a port, a path or an npm scope must not be taken for. */
 const urlLoginWithSlash = search(
   'password in a URL',
-  /:\/\/(?<login>[\w.%-]*:(?!\d{1,5}\b|[a-z]+\/|[${<]|\w{4,256}@)[^\s"]{1,256})@(?=[\w[$<{%/])/g,
+  /:\/\/(?![A-Za-z]:[\\/])(?<login>[\w.%-]*:(?!\d{1,5}\b|[a-z]+\/|[${<]|(?:[a-z]{4,256}|[A-Z]{4,256})@)[^\s"]{1,256})@(?=[\w[$<{%/])/g,
   ({ login = '' }) =>
     isLoginInUrl({ login }) && (!login.endsWith('/') || looksSecret(login.replace(/^[^:]*:|\/$/g, ''))),
 );
