@@ -57,7 +57,8 @@ export async function validateSidecar(content: Content, identity: Identity): Pro
   }
   // The validator that explains faults is several times the size of the one above, and few runs need it.
   const { diagnose } = await import('./diagnosis.js');
-  return { status: 'invalid', findings: diagnose(value, source, identity), source };
+  // A source keeps the positions that it works out. Kept for whole batches, they can double a large check's memory.
+  return { status: 'invalid', findings: diagnose(value, new Source(source.text, true), identity), source };
 }
 
 /** Does what `validateSidecar` does, but lets the record name another folder. It is for one that is being moved. */
